@@ -1,0 +1,35 @@
+"""Constituent Tree Networks: which words fit a phrase, and why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ctn.corpora.options import Reading as Reading
+    from ctn.errors import CtnError as CtnError
+    from ctn.network.memory import Network as Network
+    from ctn.scoring import Cue as Cue
+    from ctn.scoring import Scorer as Scorer
+    from ctn.store.store import connect as connect
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `ctn --help` pays for none of them.
+_HOMES = {
+    "CtnError": "ctn.errors",
+    "Cue": "ctn.scoring",
+    "Network": "ctn.network.memory",
+    "Reading": "ctn.corpora.options",
+    "Scorer": "ctn.scoring",
+    "connect": "ctn.store.store",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ctn' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

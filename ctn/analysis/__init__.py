@@ -1,0 +1,1 @@
+"""Scores, compares and evaluates models, which it knows only as Scorers."""

@@ -1,0 +1,1 @@
+"""Files and grammars to trees. Knows nothing of networks."""

@@ -1,0 +1,87 @@
+"""What every reader and generator of corpora produces."""
+
+import hashlib
+import json
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+Tree = tuple[str | int, ...]
+"""A tree in postfix order: a string is a word, and a number n joins the last n subtrees (n is at least 2).
+
+``(john (cut bread))`` is ``("john", "cut", "bread", 2, 2)``. Being flat, it needs no recursion at any depth.
+"""
+
+Frame = tuple[str, str, str]
+"""A verb, a role (``subject``, ``object`` or a preposition) and the word that fills it."""
+
+SUBJECT = "subject"
+OBJECT = "object"
+
+
+@lru_cache(maxsize=1 << 17)
+def fold(text: str) -> str:
+    """Return the spelling under which a word is stored: letter case and Unicode form tell no words apart."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+
+
+class Sentence(NamedTuple):
+    """A sentence as it is stored.
+
+    Attributes
+    ----------
+    text : str
+        As written.
+    tree : Tree
+        The words that the network keeps. Empty if none is left.
+    tokens : tuple of str
+        The lemmas in order, with function words and without punctuation.
+    frames : tuple of Frame
+        Read before any word is dropped, so a filler may be a pronoun.
+    """
+
+    text: str
+    tree: Tree
+    tokens: tuple[str, ...]
+    frames: tuple[Frame, ...]
+
+    def digest(self) -> str:
+        """Return the sentence's identity, which is the same in every corpus and on every machine."""
+        return hashlib.blake2b(json.dumps(self).encode(), digest_size=12).hexdigest()
+
+
+class Word(NamedTuple):
+    """What became of one written word. `pos` is a lower-case Universal Dependencies tag, or empty if unknown."""
+
+    form: str
+    name: str
+    pos: str
+    kept: bool
+
+
+class Parse(NamedTuple):
+    """One occurrence of a sentence, with what it teaches about its words.
+
+    `roles` pairs kept words with their roles. It holds more than the frames do, which need a verb.
+    """
+
+    sentence: Sentence
+    words: tuple[Word, ...]
+    roles: tuple[tuple[str, str], ...]
+    file: str
+    line: int
+
+
+def bracketed(tree: Tree) -> str:
+    """Return a tree as people write it."""
+    stack: list[list[str]] = []
+    pieces: list[list[str]] = []  # per word: its opening brackets, itself, its closing brackets
+    for step in tree:
+        if isinstance(step, str):
+            pieces.append(["", step, ""])
+            stack.append(pieces[-1])
+        else:
+            del stack[len(stack) - step + 1 :]
+            stack[-1][0] += "("
+            pieces[-1][2] += ")"
+    return " ".join("".join(piece) for piece in pieces)

@@ -1,0 +1,1 @@
+"""Models that count co-occurrences, and baselines."""

@@ -1,0 +1,1 @@
+"""Trees to arrays, and spreading activation."""

@@ -1,0 +1,1 @@
+"""The neural models, and the only package that imports torch."""

@@ -1,0 +1,1 @@
+"""Fetches, configures, starts and stops the private Neo4j."""

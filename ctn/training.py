@@ -1,0 +1,83 @@
+"""What a model must offer to be trained on a corpus, stored and loaded again."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+
+import numpy as np
+import pydantic
+
+from ctn.corpora.corpus import Corpus
+from ctn.errors import InputError, unknown
+from ctn.scoring import Scorer
+
+
+class Settings(pydantic.BaseModel):
+    """Base of every model's settings: flat, frozen, and of numbers, strings and booleans only."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def override(settings: S, changes: Mapping[str, Any]) -> S:
+    """Return `settings` with `changes`, whose values may be text as typed after ``--set KEY=``."""
+    kind = type(settings)
+    changes = {key.strip().lower().replace("-", "_"): value for key, value in changes.items()}
+    for key in changes:
+        if key not in kind.model_fields:
+            raise unknown("setting", key, kind.model_fields)
+    try:
+        return kind.model_validate(settings.model_dump() | changes)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        where = f"Setting {first['loc'][0]}={first['input']}" if first["loc"] else "These settings do not fit"
+        raise InputError(f"{where}: {first['msg'].removeprefix('Value error, ')}.") from None
+
+
+class Weights(NamedTuple):
+    """All that a model has learned: arrays, and whatever else can be written as JSON, such as a vocabulary."""
+
+    arrays: dict[str, np.ndarray]
+    extras: dict[str, Any]
+
+
+class Trainable(Scorer, Protocol):
+    """A Scorer that is learned from a corpus.
+
+    Attributes
+    ----------
+    presets : dict
+        Named settings, which ``--preset`` picks from.
+    settings : Settings
+        Those that the model was trained with.
+    report : dict
+        Figures from training, such as held-out perplexity, to be shown and stored with the model.
+    """
+
+    presets: ClassVar[Mapping[str, Settings]]
+
+    @property
+    def settings(self) -> Settings: ...
+
+    @property
+    def report(self) -> Mapping[str, float | str]: ...
+
+    @classmethod
+    def preset_for(cls, corpus: Corpus) -> str:
+        """Return the name of the preset that suits `corpus`."""
+        ...
+
+    @classmethod
+    def train(cls, corpus: Corpus, settings: Any, *, seed: int = 0, device: str = "cpu") -> Self:
+        """Return a trained model. The same corpus, settings and seed give the same model."""
+        ...
+
+    def weights(self) -> Weights:
+        """Return what `restore` needs."""
+        ...
+
+    @classmethod
+    def restore(cls, settings: Any, weights: Weights, *, device: str = "cpu") -> Self:
+        """Return the model that had these settings and weights."""
+        ...
