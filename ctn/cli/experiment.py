@@ -1,0 +1,52 @@
+"""The options that every ``ctn reproduce`` command takes."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ctn.cli.options import emit, format_option, set_option
+
+if TYPE_CHECKING:
+    from ctn.experiments.report import Report
+
+
+def experiment_options(seeds: int) -> Callable[[Callable[..., "Report"]], Callable[..., None]]:
+    """Give a command the shared options, with `seeds` seeds by default, and print the Report that it returns.
+
+    The command is called with ``run`` (a `Run`), ``models`` (a list of names, or None for all), ``changes`` (the
+    dictionary of ``--set``) and its own options.
+    """
+
+    def decorate(command: Callable[..., "Report"]) -> Callable[..., None]:
+        @click.option("--seeds", type=click.IntRange(1), default=seeds, show_default=True, help="How many seeds.")
+        @click.option("--first-seed", type=click.IntRange(0, 2**31), default=0, help="The seed to count up from.")
+        @click.option("--models", metavar="A,B", help="Run only these models.")
+        @click.option(
+            "--out",
+            type=click.Path(file_okay=False, path_type=Path),
+            help="Write per-item results, plots and provenance into this folder.",
+        )
+        @click.option("--jobs", type=click.IntRange(1), help="How many processes.  [default: one a core]")
+        @set_option
+        @format_option
+        @functools.wraps(command)
+        def run_and_show(
+            seeds: int, first_seed: int, models: str | None, out: Path | None, jobs: int | None, fmt: str, **own: Any
+        ) -> None:
+            from ctn.experiments.runner import Run
+            from ctn.progress import log
+
+            names = [name.strip() for name in (models or "").split(",") if name.strip()]
+            report = command(run=Run(range(first_seed, first_seed + seeds), out, jobs), models=names or None, **own)
+            emit(report.summary, fmt)
+            for note in report.notes:
+                log.info("%s", note)
+            if out:
+                log.info("The results are in %s.", out)
+
+        return run_and_show
+
+    return decorate

@@ -1,0 +1,11 @@
+"""``ctn reproduce``: the papers' experiments. Each command takes `ctn.cli.experiment.experiment_options`."""
+
+import click
+
+
+@click.group()
+def reproduce() -> None:
+    """Run a published experiment over many seeds, beside the paper's figures.
+
+    An interrupted run resumes when the same command is given again.
+    """

@@ -1,0 +1,77 @@
+"""An experiment's results: means over seeds beside the paper's figures, and the files of ``--out``."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from scipy import stats
+
+from ctn.tables import write_table
+
+
+def summarise(
+    rows: pd.DataFrame,
+    value: str,
+    paper: Mapping[tuple[str, str], float] | None = None,
+    *,
+    bounds: tuple[float, float] = (0, 1),
+) -> pd.DataFrame:
+    """Return one row per model and task: ``model, task, mean, sd, low, high, seeds, paper``.
+
+    Parameters
+    ----------
+    rows : DataFrame
+        With ``model``, ``task``, ``seed`` and `value`, which is first averaged within each seed.
+    paper : mapping of (model, task) to the published figure
+    bounds : pair of float
+        The range of `value`. `low` and `high` are Student's 95% interval over seeds, cut off at these.
+    """
+    by_seed = rows.astype({value: float}).groupby(["model", "task", "seed"], sort=False)[value].mean()
+    table = by_seed.groupby(["model", "task"], sort=False).agg(mean="mean", sd="std", seeds="count").reset_index()
+    margin = stats.t.ppf(0.975, table["seeds"] - 1) * table["sd"] / table["seeds"] ** 0.5
+    table.insert(4, "low", (table["mean"] - margin).clip(*bounds))
+    table.insert(5, "high", (table["mean"] + margin).clip(*bounds))
+    published = [(paper or {}).get(key) for key in zip(table["model"], table["task"], strict=True)]
+    return table.assign(paper=pd.Series(published, dtype=float))
+
+
+@dataclass(frozen=True)
+class Report:
+    """What an experiment returns.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        From `summarise`.
+    tables : mapping of name to DataFrame
+        Tidy results, such as one row per model, seed and item.
+    provenance : mapping
+        Version, seeds and settings, from `runner.provenance`.
+    plots : mapping of name to function
+        Each draws into the PNG file that it is given.
+    notes : tuple of str
+        What a reader of the summary must know, such as where it differs from the paper.
+    """
+
+    summary: pd.DataFrame
+    tables: Mapping[str, pd.DataFrame]
+    provenance: Mapping[str, Any]
+    plots: Mapping[str, Callable[[Path], None]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    def write(self, folder: Path | None) -> "Report":
+        """Write ``EXPERIMENT-NAME.csv``, ``.png`` and ``.json`` files into `folder`, if given, and return the report."""
+        if folder is not None:
+            folder = Path(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            experiment = self.provenance["experiment"]
+            for name, table in {"summary": self.summary, **self.tables}.items():
+                write_table(table, folder / f"{experiment}-{name}.csv")
+            record = json.dumps({**self.provenance, "notes": self.notes}, indent=2, ensure_ascii=False)
+            (folder / f"{experiment}-provenance.json").write_text(record + "\n", encoding="utf-8")
+            for name, draw in self.plots.items():
+                draw(folder / f"{experiment}-{name}.png")
+        return self

@@ -1,0 +1,159 @@
+"""Runs an experiment's jobs in parallel, and keeps each finished one so that an interrupted run can resume."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import platform
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+import platformdirs
+import pydantic
+
+import ctn
+from ctn.errors import InputError
+from ctn.parallel import Workers, finished
+from ctn.progress import log, progress
+
+Rows = Mapping[str, list[dict[str, Any]]]
+"""What a job returns: named tables, each a list of rows whose values can be written as JSON."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Job:
+    """One model on one seed: the call ``work(**arguments)``.
+
+    Attributes
+    ----------
+    model, seed
+        Become the first two columns of every table. A row that has its own ``model`` keeps it.
+    work : callable
+        A module-level function that returns `Rows`.
+    arguments : mapping
+        All that the result depends on: JSON values, settings, dataclasses, or objects with a ``digest()``. They hold
+        the contents of input files and never their paths, since a worker may be on another machine.
+    """
+
+    model: str
+    seed: int
+    work: Callable[..., Rows]
+    arguments: Mapping[str, Any]
+
+    def __call__(self) -> Rows:
+        start = time.process_time()
+        rows = self.work(**self.arguments)
+        return {**rows, "jobs": [{"cpu_seconds": round(time.process_time() - start, 2)}]}
+
+    def file_name(self) -> str:
+        """Return a name that changes with the job's arguments, ctn's source and the numerical libraries."""
+        identity = [self.model, self.work.__module__, self.work.__qualname__, self.arguments, _software()]
+        digest = hashlib.blake2b(json.dumps(identity, default=_plain, sort_keys=True).encode(), digest_size=10)
+        return f"{self.model.replace('/', '-').replace(':', '-')}-{self.seed}-{digest.hexdigest()}.json"
+
+
+class Run(NamedTuple):
+    """How to run an experiment, as opposed to what it is.
+
+    Attributes
+    ----------
+    seeds : sequence of int
+    out : Path, optional
+        The folder for results. Finished jobs stay in its ``jobs`` folder; without it they wait in the user's cache
+        until the run is complete.
+    workers : int or Executor, optional
+        By default one process a core.
+    """
+
+    seeds: Sequence[int] = range(30)
+    out: Path | None = None
+    workers: Workers = None
+
+
+def run_jobs(jobs: Sequence[Job], run: Run) -> dict[str, pd.DataFrame]:
+    """Return each table of all `jobs`, in their order, and the table ``jobs`` of CPU times."""
+    folder = Path(run.out) / "jobs" if run.out else platformdirs.user_cache_path("ctn") / "unfinished-jobs"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. Pass another folder as --out.") from None
+
+    files = [folder / job.file_name() for job in jobs]
+    results = {index: rows for index, file in enumerate(files) if (rows := _load(file)) is not None}
+    left = [index for index in range(len(jobs)) if index not in results]
+    if results:
+        log.info("Resuming: %d of %d jobs are done already, with the same settings and code.", len(results), len(jobs))
+    if left:
+        with progress(f"Running {len(left)} job{'s' * (len(left) > 1)}", len(left)) as advance:
+            for place, rows in finished([jobs[index] for index in left], run.workers):
+                results[left[place]] = _save(rows, files[left[place]])
+                advance(1)
+    if not run.out:
+        for file in files:
+            file.unlink(missing_ok=True)
+
+    tables: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for index, job in enumerate(jobs):
+        for name, table in results[index].items():
+            tables[name].extend({"model": job.model, "seed": job.seed, **row} for row in table)
+    return {name: pd.DataFrame(table) for name, table in tables.items()}
+
+
+def provenance(experiment: str, seeds: Sequence[int], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return, as JSON values, what a reader needs to run the experiment again."""
+    return {
+        "experiment": experiment,
+        "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        "seeds": list(seeds),
+        "settings": json.loads(json.dumps(settings, default=_plain)),
+        "python": platform.python_version(),
+        "machine": platform.platform(),
+        **_software(),
+    }
+
+
+@cache
+def _software() -> dict[str, str]:
+    package = Path(ctn.__file__).parent
+    source = hashlib.blake2b(digest_size=12)
+    for file in sorted(package.rglob("*")):
+        if file.is_file() and "__pycache__" not in file.parts:
+            source.update(file.relative_to(package).as_posix().encode() + b"\0" + file.read_bytes())
+    libraries = {name: version(name) for name in ("numpy", "scipy", "torch")}
+    return {"version": ctn.__version__, "source": source.hexdigest(), **libraries}
+
+
+def _plain(value: Any) -> Any:
+    """Return what stands for `value` in JSON."""
+    if hasattr(value, "digest"):
+        return value.digest()
+    if isinstance(value, pydantic.BaseModel):
+        return value.model_dump()
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"A job's arguments and rows cannot hold a {type(value).__name__}.")
+
+
+def _save(rows: Rows, file: Path) -> Rows:
+    """Write `rows` all or nothing, and return them as a resumed run would read them."""
+    text = json.dumps(rows, default=_plain)
+    partial = file.with_suffix(f".{os.getpid()}.partial")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(file)
+    return json.loads(text)
+
+
+def _load(file: Path) -> Rows | None:
+    try:
+        return json.loads(file.read_text(encoding="utf-8"))
+    except (FileNotFoundError, ValueError):
+        return None
