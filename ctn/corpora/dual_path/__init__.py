@@ -1,0 +1,1 @@
+"""The artificial language of the Dual-path experiments: its file, messages, sentences and parser."""
