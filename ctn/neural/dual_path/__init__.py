@@ -1,0 +1,1 @@
+"""The Dual-path model of sentence production (Chang 2002; Fitz & Chang), reconstructed."""
