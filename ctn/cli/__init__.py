@@ -1,0 +1,56 @@
+"""The command line. It parses, calls the library and prints.
+
+Its modules import the library inside their commands, so that ``ctn --help`` loads nothing heavy.
+"""
+
+import logging
+from typing import Any
+
+import click
+
+from ctn import __version__
+from ctn.cli import corpus, reproduce
+from ctn.errors import CtnError
+from ctn.progress import log
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+class _Main(click.Group):
+    """Turns a user's mistake into one line."""
+
+    def invoke(self, context: click.Context) -> Any:
+        log.handlers, log.propagate = [_Notices()], False
+        log.setLevel(logging.INFO)
+        try:
+            return super().invoke(context)
+        except CtnError as error:
+            raise click.ClickException(" ".join(str(error).splitlines())) from error
+        except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            cure = "Check the path, its permissions and the free space on the disk."
+            raise click.ClickException(f"{place}{error.strerror or error}. {cure}") from error
+        except click.UsageError as error:
+            command = (error.ctx or context).command_path
+            raise click.UsageError(f"{' '.join(error.format_message().split())} See `{command} --help`.") from error
+
+
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="ctn")
+def main() -> None:
+    """Which words fit a phrase, and why? Ask a corpus's Constituent Tree Network, and other models beside it.
+
+    New here? Run `ctn demo`.
+    """
+
+
+for _command in (
+    corpus.corpus,
+    reproduce.reproduce,
+):
+    main.add_command(_command)

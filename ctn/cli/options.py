@@ -1,0 +1,130 @@
+"""Options and output that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ctn.corpora.options import Reading
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ctn.network.base import BaseNetwork
+    from ctn.store.store import Store
+
+Command = Callable[..., Any]
+
+
+def stack(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Return one decorator that adds all `options`, in this order."""
+
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+def choice(*values: str) -> click.Choice[str]:
+    """Return the type of an option that takes one of `values`, in any letter case."""
+    return click.Choice(values, case_sensitive=False)
+
+
+def commas(context: click.Context, option: click.Parameter, value: str | None) -> list[str] | None:
+    """Split an option's value at its commas."""
+    return None if value is None else [part.strip() for part in value.split(",") if part.strip()]
+
+
+def pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """Turn a repeated KEY=VALUE option into a dict."""
+    for value in values:
+        if "=" not in value:
+            raise click.BadParameter(f"{value!r} is not of the form KEY=VALUE.")
+    return {key.strip(): text.strip() for key, _, text in (value.partition("=") for value in values)}
+
+
+format_option = click.option(
+    "--format", "output", type=choice("table", "tsv", "csv", "json"), default="table", help="How to print the result."
+)
+set_option = click.option(
+    "--set", "changes", multiple=True, metavar="KEY=VALUE", callback=pairs, help="Change a setting. Repeatable."
+)
+name_option = click.option("-n", "--name", help="The stored network. Not needed if there is only one.")
+encoding_option = click.option("--encoding", default="utf-8", help="Of the files that are read.  [default: utf-8]")
+
+
+def emit(frame: "pd.DataFrame", output: str) -> None:
+    """Print a result to standard output."""
+    from ctn.tables import format_table
+    from ctn.views.text import table_text
+
+    click.echo(table_text(frame) if output == "table" else format_table(frame, output).encode(), nl=False)
+
+
+def open_store() -> "Store":
+    """Connect to Neo4j until the command ends."""
+    from ctn.store.store import connect
+
+    return click.get_current_context().with_resource(connect())
+
+
+def reading_options(command: Command) -> Command:
+    """Add the options for reading a corpus. The command gets those that were given as `reading`, for `Reading`."""
+
+    @stack(
+        click.option("--all-words", is_flag=True, help="Keep function words too."),
+        click.option("--as-written", is_flag=True, help="Keep every token, its spelling and the file's bracketing."),
+        click.option("--brackets", type=choice("tagged", "labelled", "bare"), help="The kind of bracketed trees."),
+        click.option("--language", metavar="CODE", help="For words that come without a lemma.  [default: en]"),
+        click.option("--skip-bad", is_flag=True, help="Leave out faulty sentences, and count them."),
+        encoding_option,
+    )
+    @wraps(command)
+    def with_reading(all_words: bool, as_written: bool, **options: Any) -> Any:
+        if all_words and as_written:
+            raise click.UsageError("Give --all-words or --as-written, not both.")
+        options["keep"] = "all" if all_words else "written" if as_written else None
+        given = {field.name: options.pop(field.name) for field in fields(Reading)}
+        return command(reading={key: value for key, value in given.items() if value}, **options)
+
+    return with_reading
+
+
+def network_options(command: Command) -> Command:
+    """Add -n and --from. The command gets `network`, stored or in memory."""
+
+    @name_option
+    @click.option(
+        "--from",
+        "files",
+        multiple=True,
+        metavar="FILE",
+        help="Work in memory on this corpus, with no server. Repeatable.",
+    )
+    @reading_options
+    @wraps(command)
+    def with_network(name: str | None, files: tuple[str, ...], reading: dict[str, Any], **options: Any) -> Any:
+        return command(network=_open_network(name, files, reading), **options)
+
+    return with_network
+
+
+def _open_network(name: str | None, files: tuple[str, ...], reading: dict[str, Any]) -> "BaseNetwork":
+    if files and name:
+        raise click.UsageError("Give -n for a stored network or --from for files, not both.")
+    if files:
+        from ctn.network.memory import Network
+
+        return Network.from_files(files, **reading)
+    if reading.keys() - {"encoding"}:
+        raise click.UsageError("A stored network keeps the reading options that it was built with. Leave them out.")
+    return open_store().network(name)
+
+
+def encoding() -> str:
+    """Return the running command's --encoding."""
+    return click.get_current_context().params["encoding"]

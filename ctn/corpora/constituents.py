@@ -1,0 +1,81 @@
+"""The reader of bracketed trees."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from ctn.corpora.brackets import Tokens, split_trees
+from ctn.corpora.files import Lines, Source
+from ctn.corpora.labels import guess_kind, misfit, split_label
+from ctn.corpora.nodes import Constituents, Leaf, Phrase
+from ctn.corpora.options import Brackets, Reading
+from ctn.corpora.sentence import Parse
+from ctn.corpora.tagged import parse_tagged
+from ctn.corpora.untagged import parse_untagged
+from ctn.errors import InputError
+
+_KIND_SAMPLE = 1000
+_NOT_TEXT = frozenset({"-NONE-", "ID", "CODE", "METADATA"})
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPE = re.compile("|".join(_ESCAPES), re.IGNORECASE)
+_TRACE = re.compile(r"\*(?:[A-Za-z?]+\*)?(?:-\d+)?")
+
+
+def read_brackets(lines: Lines, source: Source, reading: Reading) -> Iterator[Parse]:
+    """Yield the sentences of a file of bracketed trees."""
+    trees = split_trees(lines, source)
+    sample = list(islice(trees, _KIND_SAMPLE))
+    kind = reading.brackets or guess_kind([tokens for _, tokens in sample])
+    for line, tokens in chain(sample, trees):
+        doubtful = None if reading.brackets else misfit(tokens, kind) if kind else _first_atom(tokens)
+        if doubtful is not None or kind is None:
+            raise InputError(
+                f"{source.name}:{line}: {doubtful!r} could be a label or a word. "
+                "Say which kind of trees these are with --brackets tagged, labelled or bare."
+            )
+        tree = _constituents(tokens, kind, source)
+        if kind == "tagged":
+            yield parse_tagged(tree, source, line, reading)
+        else:
+            yield parse_untagged(tree, source.name, line)
+
+
+def _first_atom(tokens: Tokens) -> str:
+    return next((token for token in tokens if token not in "()"), "")
+
+
+def _unescape(atom: str) -> str:
+    return _ESCAPE.sub(lambda match: _ESCAPES[match[0].upper()], atom) if "-" in atom else atom
+
+
+def _constituents(tokens: Tokens, kind: Brackets, source: Source) -> Constituents:
+    """Return a tree's leaves and phrases in postfix order, without what is not text and what that leaves empty."""
+    tree: Constituents = []
+    stack: list[tuple[str, int, int]] = []  # the enclosing brackets: label, children so far, start in `tree`
+    label, children, start, nested = "", 0, 0, False
+    for place, token in enumerate(tokens):
+        if token == "(":
+            stack.append((label, children, start))
+            label, children, start, nested = "", 0, len(tree), False
+        elif token != ")":
+            if kind != "bare" and tokens[place - 1] == "(":
+                label = token
+            else:
+                tree.append(Leaf(_unescape(token), ""))
+                children += 1
+        else:
+            category, functions = split_label(label)
+            leaves = [] if nested else [leaf.form for leaf in tree[start:] if isinstance(leaf, Leaf)]
+            is_trace = kind == "tagged" and category == "NP" and len(leaves) == 1 and _TRACE.fullmatch(leaves[0])
+            if category in _NOT_TEXT or is_trace:
+                source.skipped["trace(s) and other nodes that are not text"] += 1
+                del tree[start:]
+            elif kind == "tagged" and leaves:
+                tree[start:] = [Leaf(" ".join(leaves), category)]
+            elif children:
+                tree.append(Phrase(category, functions, children))
+            added = len(tree) > start
+            label, children, start = stack.pop()
+            children += added
+            nested = True
+    return tree

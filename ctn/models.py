@@ -1,0 +1,41 @@
+"""Every model by name. Each is imported on first use, so that commands which need no torch never load it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ctn.errors import unknown
+
+if TYPE_CHECKING:
+    from ctn.network.memory import Network
+    from ctn.scoring import Scorer
+    from ctn.training import Trainable
+
+READY = {
+    "ctn": "ctn.network.memory:Network.scorer",
+}
+"""Models that need no training: each is made by calling this with a `Network`."""
+
+TRAINED = {}
+"""Models that `ctn train` learns from a corpus: each is a `Trainable` class."""
+
+
+def _load(path: str) -> Any:
+    module, _, names = path.partition(":")
+    found = import_module(module)
+    for name in names.split("."):
+        found = getattr(found, name)
+    return found
+
+
+def trainable(name: str) -> "type[Trainable]":
+    """Return the class of a model that is trained."""
+    if name not in TRAINED:
+        raise unknown("model", name, TRAINED, f"{name} needs no training." if name in READY else "")
+    return _load(TRAINED[name])
+
+
+def ready(name: str, network: "Network") -> "Scorer":
+    """Return a model that needs no training."""
+    if name not in READY:
+        raise unknown("model", name, READY)
+    return _load(READY[name])(network)

@@ -1,0 +1,161 @@
+"""The questions that every network answers, whether it is in memory or in Neo4j."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from ctn.corpora.lexicon import Lexicon
+from ctn.errors import InputError, UnknownNameError, unknown
+from ctn.network.results import DEFAULT_TOP, MAX_PATHS, Explanation, Path, Ranked, Request, ranking
+from ctn.network.spelling import Speller, Typed, tidy
+from ctn.progress import log
+
+if TYPE_CHECKING:
+    from ctn.network.memory import Network
+
+MAX_CUE = 100
+"""Words in a cue."""
+
+
+class BaseNetwork(ABC):
+    """Reads what people type, and leaves the ranking and the paths to the place where the network is."""
+
+    name: str
+
+    @property
+    @abstractmethod
+    def language(self) -> str:
+        """The lemmatiser's language."""
+
+    @abstractmethod
+    def load(self) -> "Network":
+        """Return the network in memory."""
+
+    @abstractmethod
+    def look_up(self, names: set[str]) -> Lexicon:
+        """Return the words and written forms that are spelled as any of `names`."""
+
+    @abstractmethod
+    def vocabulary(self) -> Lexicon:
+        """Return every word, with or without the written forms."""
+
+    @abstractmethod
+    def rank(self, request: Request) -> list[Ranked]:
+        """Rank stored words; none, if no word has the role and part of speech."""
+
+    @abstractmethod
+    def paths(self, cue: Sequence[str], word: str, top: int) -> list[Path]:
+        """Return the `top` paths from each distinct cue word to a stored word."""
+
+    def query(
+        self,
+        cue: Typed,
+        *,
+        among: Iterable[str] | None = None,
+        role: str | None = None,
+        pos: str | None = None,
+        top: int | None = None,
+        measure: str = "fit",
+    ) -> pd.DataFrame:
+        """Rank words by how well they fit a cue.
+
+        Parameters
+        ----------
+        cue : str or sequence of str
+            As people write it: "Cuts the bread" finds ``cut bread``.
+        among : iterable of str, optional
+            The candidates, each of which gets a row. By default they are all words but the cue's.
+        role : str, optional
+            Only words that the corpus shows as ``subject``, as ``object`` or after this preposition.
+        pos : str, optional
+            Only words whose commonest part of speech is this, such as ``noun``.
+        top : int, optional
+            The number of rows, or 0 for all. By default 10, or all of `among`.
+        measure : {"fit", "activation"}
+            Activation is the paper's score; fit counts a candidate's own frequency only once.
+
+        Returns
+        -------
+        DataFrame
+            ``rank``, ``word``, ``score``, ``together`` (how many sentences hold the word and the whole cue) and
+            ``note`` (why a word has no score).
+        """
+        request = self.request(cue, among=among, role=role, pos=pos, top=top, measure=measure)
+        rows = self.rank(request)
+        if not rows:
+            raise self.no_candidates(request)
+        return ranking(rows)
+
+    def explain(self, cue: Typed, word: str, *, top: int = 3) -> Explanation:
+        """Return the `top` paths (0 for all) from each cue word to `word`, each with its share of the activation."""
+        request = self.request(cue, among=[word], top=top)
+        (result,) = self.rank(request)
+        if result.word in request.cue:
+            raise InputError(f"{result.word!r} is in the cue. Name another word to explain.")
+        if result.score is None and result.word not in self.look_up({result.word}).words:
+            raise self._unknown_word(result.word)
+        if result.score is None:
+            log.warning("%r has no score: %s.", result.word, result.note)
+        paths = self.paths(request.cue, result.word, min(top or MAX_PATHS, MAX_PATHS))
+        if MAX_PATHS in Counter(path.steps[0] for path in paths).values():
+            log.warning("Only the strongest %s paths from each cue word are listed.", f"{MAX_PATHS:,}")
+        return Explanation(request.cue, result, paths)
+
+    def speller(self, cues: Iterable[Typed], candidates: Iterable[str]) -> Speller:
+        """Return what spells these cues and candidates as the network stores them."""
+        return Speller(self.look_up, self.language, cues, candidates)
+
+    def request(
+        self,
+        cue: Typed,
+        *,
+        among: Iterable[str] | None = None,
+        role: str | None = None,
+        pos: str | None = None,
+        top: int | None = None,
+        measure: str = "fit",
+        known_cue: bool = True,
+    ) -> Request:
+        """Return the arguments of `query` in the network's spelling, and say what that changed."""
+        typed = [word for word in (among.split(",") if isinstance(among, str) else among or ()) if word.strip()]
+        if among is not None and not typed:
+            raise InputError("The list of candidates is empty. Name at least one word.")
+        speller = self.speller([cue], typed)
+        words, strangers = speller.cue(cue)
+        text = cue if isinstance(cue, str) else " ".join(cue)
+        if strangers and known_cue:
+            raise self._unknown_word(strangers[0])
+        if not words:
+            raise InputError(f"The cue {text!r} has no word that this network keeps. Use a noun, verb or adjective.")
+        if len(words) > MAX_CUE:
+            raise InputError(f"This cue has {len(words):,} words. Use at most {MAX_CUE}.")
+        readings = {word: speller.candidate(word) for word in typed}
+        for before, after in [(text, " ".join(words)), *readings.items()]:
+            if tidy(before) != after:
+                log.info("Reading %r as %r.", before.strip(), after)
+        return Request(
+            words,
+            tuple(dict.fromkeys(readings.values())) or None,
+            tidy(role or "") or None,
+            tidy(pos or "") or None,
+            measure,
+            (0 if typed else DEFAULT_TOP) if top is None else top,
+        )
+
+    def no_candidates(self, request: Request) -> UnknownNameError:
+        """Return the error that says why a request has nothing to rank."""
+        entries = self.vocabulary().words.values()
+        roles = Counter(role for entry in entries for role in entry.roles)
+        tags = {entry.pos for entry in entries if entry.pos}
+        if request.role and request.role not in roles:
+            common = [role for role, _ in roles.most_common(20)]
+            return unknown("role", request.role, common, "" if roles else "This corpus shows none: use --among.")
+        if request.pos and request.pos not in tags:
+            return unknown("part of speech", request.pos, tags, "" if tags else "This corpus has none: use --among.")
+        return UnknownNameError("No word outside the cue is left to rank. Leave out --role or --pos.")
+
+    def _unknown_word(self, word: str) -> UnknownNameError:
+        return unknown("word", word, self.vocabulary().words, f"Use a word that the network {self.name!r} holds.")

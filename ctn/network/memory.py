@@ -1,0 +1,172 @@
+"""A Constituent Tree Network in memory."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ctn.corpora.corpus import Corpus
+from ctn.corpora.files import File
+from ctn.corpora.lexicon import Lexicon
+from ctn.corpora.options import Reading
+from ctn.corpora.reading import read_corpus
+from ctn.errors import unknown
+from ctn.network.base import BaseNetwork
+from ctn.network.paths import strongest_paths
+from ctn.network.results import (
+    BLOCKED,
+    IN_CUE,
+    MEASURES,
+    NOT_CONNECTED,
+    UNKNOWN_WORD,
+    Path,
+    Ranked,
+    Request,
+    Step,
+    best_first,
+)
+from ctn.network.spread import Source, log_activations
+from ctn.network.structure import Structure
+from ctn.scoring import Cue
+
+
+class Network(BaseNetwork):
+    """A corpus's trees, joined wherever they share a word or a phrase.
+
+    Examples
+    --------
+    >>> Network.from_files(["corpus.conllu"]).query("cut bread", role="with")  # doctest: +SKIP
+    """
+
+    def __init__(self, corpus: Corpus, name: str = "memory") -> None:
+        self.corpus = corpus
+        self.name = name
+
+    @classmethod
+    def from_files(cls, paths: File | Iterable[File], **reading: Any) -> "Network":
+        """Return the network of corpus files or folders. The keywords are those of `Reading`."""
+        return cls(read_corpus(paths, Reading(**reading)))
+
+    @cached_property
+    def structure(self) -> Structure:
+        """The nodes and links."""
+        return Structure(self.corpus)
+
+    @property
+    def language(self) -> str:
+        return self.corpus.language
+
+    def load(self) -> "Network":
+        return self
+
+    def info(self) -> pd.DataFrame:
+        """Return one row with the network's name, sizes and settings."""
+        structure, corpus = self.structure, self.corpus
+        sizes = {"sentences": corpus.size, "words": len(structure.words), "phrases": len(structure.phrases)}
+        settings = {"keep": corpus.keep, "language": corpus.language}
+        return pd.DataFrame([{"name": self.name, **sizes, "links": structure.graph.matrix.nnz // 2, **settings}])
+
+    def scorer(self, measure: str = "fit") -> "NetworkScorer":
+        """Return the network as a `Scorer`."""
+        if measure not in MEASURES:
+            raise unknown("measure", measure, MEASURES)
+        return NetworkScorer(self.structure, measure)
+
+    def look_up(self, names: set[str]) -> Lexicon:
+        return self.corpus.lexicon.part(names)
+
+    def vocabulary(self) -> Lexicon:
+        return self.corpus.lexicon
+
+    def candidates(self, request: Request) -> list[str]:
+        """Return the words that a request asks to rank."""
+        if request.among is not None:
+            return list(request.among)
+        return [
+            word
+            for word, entry in self.corpus.lexicon.words.items()
+            if word not in request.cue
+            and (not request.role or request.role in entry.roles)
+            and (not request.pos or request.pos == entry.pos)
+        ]
+
+    def rank(self, request: Request) -> list[Ranked]:
+        scorer, cue, words = self.scorer(request.measure), Cue(request.cue), self.candidates(request)
+        scores = scorer.score(cue, words)
+        order = best_first(words, scores)[: request.top or None]
+        together = self.structure.together(request.cue, [words[index] for index in order])
+        return [
+            Ranked(None, words[index], None, count, scorer.why_missing(cue, words[index]))
+            if scores[index] is None
+            else Ranked(rank, words[index], scores[index], count, None)
+            for rank, (index, count) in enumerate(zip(order, together, strict=True), 1)
+        ]
+
+    def paths(self, cue: Sequence[str], word: str, top: int) -> list[Path]:
+        structure = self.structure
+        found = [
+            path
+            for source, cuts in dict.fromkeys(structure.sources(cue))
+            for path in strongest_paths(structure.graph, source, cuts, structure.index[word], top, structure.digests)
+        ]
+        phrases = {node for nodes, _ in found for node in nodes if node >= len(structure.words)}
+        examples = {node: structure.example(node) for node in phrases}
+
+        def step(before: int, node: int) -> Step:  # a phrase is numbered after its children
+            return Step(structure.digests[node].hex(), structure.names[node], node > before, examples.get(node))
+
+        return [Path(tuple(map(step, [nodes[0], *nodes], nodes)), share) for nodes, share in found]
+
+
+@dataclass(frozen=True)
+class NetworkScorer:
+    """The model ``ctn``: a candidate's fit or activation."""
+
+    structure: Structure
+    measure: str
+
+    def knows(self, word: str) -> bool:
+        return word in self.structure.index
+
+    def score(self, cue: Cue, candidates: Sequence[str]) -> list[float | None]:
+        return self.score_many([(cue, candidates)])[0]
+
+    def score_many(self, items: Sequence[tuple[Cue, Sequence[str]]]) -> list[list[float | None]]:
+        """Score several cues' candidates, spreading once from each distinct word and cuts."""
+        index, graph = self.structure.index, self.structure.graph
+        asked: dict[Source, list[np.ndarray]] = defaultdict(list)
+        plans = []
+        for cue, candidates in items:
+            sources = self.structure.sources(cue.words) if all(map(self.knows, cue.words)) else []
+            places = [i for i, word in enumerate(candidates) if sources and word in index and word not in cue.words]
+            nodes = np.array([index[candidates[place]] for place in places], np.uint32)
+            plans.append((sources, places, nodes))
+            for source in sources:
+                asked[source].append(nodes)
+        targets = {source: np.unique(np.concatenate(lists)) for source, lists in asked.items()}
+        logs = log_activations(graph, targets)
+
+        results = []
+        for (_, candidates), (sources, places, nodes) in zip(items, plans, strict=True):
+            totals = sum((logs[s][targets[s].searchsorted(nodes)] for s in sources), np.zeros(len(nodes)))
+            reached = totals > -np.inf
+            if self.measure == "fit":
+                totals[reached] -= (len(sources) - 1) * np.log(graph.shares[nodes[reached]])
+            scores: list[float | None] = [None] * len(candidates)
+            for place, total in zip(places, totals.tolist(), strict=True):
+                scores[place] = total if total > -np.inf else None
+            results.append(scores)
+        return results
+
+    def why_missing(self, cue: Cue, word: str) -> str:
+        """Return the cause of a missing score."""
+        if not all(map(self.knows, (*cue.words, word))):
+            return UNKNOWN_WORD
+        if word in cue.words:
+            return IN_CUE
+        islands = {self.structure.graph.islands[self.structure.index[name]] for name in (*cue.words, word)}
+        return NOT_CONNECTED if len(islands) > 1 else BLOCKED

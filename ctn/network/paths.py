@@ -1,0 +1,58 @@
+"""The paths that a word's activation is the sum of."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from ctn.network.graph import Cuts, Graph
+from ctn.network.spread import levels, log_activation
+from ctn.scoring import TIE_DECIMALS
+
+Chain = tuple[int, "Chain"] | None
+
+
+def strongest_paths(
+    graph: Graph, source: int, cuts: Cuts, target: int, top: int, identities: Sequence[bytes]
+) -> list[tuple[list[int], float]]:
+    """Return the `top` paths from `source` to `target`, each with its share of the target's activation.
+
+    The paths that count are the shortest and those one link longer. There may be exponentially many, so this walks
+    back from the target and keeps only the best `top` ways on from each node. Ties go by the nodes' `identities`.
+    """
+    level = levels(graph, source, cuts)
+    if level[target] < 1:
+        return []
+    starts, neighbours, weights, strengths = graph.arrays
+    arrived: list[tuple[float, Chain]] = [(0.0, (target, None))]
+    onward = {target: arrived}  # for each node that can stand at this step: ln of each way's product, and the way
+    for step in range(level[target], -1, -1):
+        offers = defaultdict(list)
+        for node, ways in onward.items():
+            around = level[neighbours[starts[node] : starts[node + 1]]]
+            for link in starts[node] + np.flatnonzero((around >= 0) & (around <= step)):
+                before = int(neighbours[link])
+                if (before, node) not in cuts:
+                    share = math.log(weights[link] / strengths[before])
+                    offers[before] += [
+                        (-round((share + log) * 10**TIE_DECIMALS), identities[node], rank, share + log, way)
+                        for rank, (log, way) in enumerate(ways)
+                    ]
+        onward = {
+            node: [(log, (node, way)) for *_, log, way in heapq.nsmallest(top, offered)]
+            for node, offered in offers.items()
+        }
+        if step == level[target]:
+            onward[target] = arrived
+    total = log_activation(graph, source, cuts, np.array([target]))[0]
+    return [(_unchain(way), math.exp(log - total)) for log, way in onward[source]]
+
+
+def _unchain(chain: Chain) -> list[int]:
+    nodes = []
+    while chain:
+        node, chain = chain
+        nodes.append(node)
+    return nodes

@@ -1,0 +1,57 @@
+import os
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from ctn.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the public data in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """A CTN_HOME of the test run's own, so that no test can touch a user's networks."""
+    folder = tmp_path_factory.mktemp("a hôme")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CTN_HOME", str(folder))
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run a ctn command line, check its exit status, and return click's result (`stdout`, `stderr`)."""
+
+    def run(line, *more, status=0, input=None):
+        result = CliRunner().invoke(main, [*shlex.split(line), *map(str, more)], input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a new file, and return its path."""
+
+    def write(content, name="corpus.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
