@@ -12,10 +12,19 @@ if TYPE_CHECKING:
 
 READY = {
     "ctn": "ctn.network.memory:Network.scorer",
+    "frequency": "ctn.counts.frequency:Frequency",
 }
 """Models that need no training: each is made by calling this with a `Network`."""
 
-TRAINED = {}
+TRAINED = {
+    "lon": "ctn.counts.linear:LinearOrderNetwork",
+    "ppmi": "ctn.counts.ppmi:Ppmi",
+    "hal-sum": "ctn.counts.hal:HalSum",
+    "hal-product": "ctn.counts.hal:HalProduct",
+    "lstm": "ctn.neural.lstm:Lstm",
+    "lstm-reversed": "ctn.neural.lstm:ReversedLstm",
+    "gpt2": "ctn.neural.gpt2:Gpt2",
+}
 """Models that `ctn train` learns from a corpus: each is a `Trainable` class."""
 
 

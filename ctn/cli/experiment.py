@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ctn.cli.options import emit, format_option, set_option
+from ctn.cli.options import commas, emit, format_option, set_option
 
 if TYPE_CHECKING:
     from ctn.experiments.report import Report
@@ -23,7 +23,7 @@ def experiment_options(seeds: int) -> Callable[[Callable[..., "Report"]], Callab
     def decorate(command: Callable[..., "Report"]) -> Callable[..., None]:
         @click.option("--seeds", type=click.IntRange(1), default=seeds, show_default=True, help="How many seeds.")
         @click.option("--first-seed", type=click.IntRange(0, 2**31), default=0, help="The seed to count up from.")
-        @click.option("--models", metavar="A,B", help="Run only these models.")
+        @click.option("--models", metavar="A,B", callback=commas, help="Run only these models.")
         @click.option(
             "--out",
             type=click.Path(file_okay=False, path_type=Path),
@@ -34,14 +34,13 @@ def experiment_options(seeds: int) -> Callable[[Callable[..., "Report"]], Callab
         @format_option
         @functools.wraps(command)
         def run_and_show(
-            seeds: int, first_seed: int, models: str | None, out: Path | None, jobs: int | None, fmt: str, **own: Any
+            seeds: int, first_seed: int, out: Path | None, jobs: int | None, output: str, **own: Any
         ) -> None:
             from ctn.experiments.runner import Run
             from ctn.progress import log
 
-            names = [name.strip() for name in (models or "").split(",") if name.strip()]
-            report = command(run=Run(range(first_seed, first_seed + seeds), out, jobs), models=names or None, **own)
-            emit(report.summary, fmt)
+            report = command(run=Run(range(first_seed, first_seed + seeds), out, jobs), **own)
+            emit(report.summary, output)
             for note in report.notes:
                 log.info("%s", note)
             if out:

@@ -2,6 +2,8 @@
 
 import click
 
+from ctn.cli import instruments
+
 
 @click.group()
 def reproduce() -> None:
@@ -9,3 +11,6 @@ def reproduce() -> None:
 
     An interrupted run resumes when the same command is given again.
     """
+
+
+reproduce.add_command(instruments.instruments)

@@ -29,7 +29,7 @@ def read_corpus(paths: File | Iterable[File], reading: Reading | None = None) ->
     reading = reading or Reading()
     corpus = Corpus(reading.keep, reading.language)
     files = [
-        file for path in ([paths] if isinstance(paths, str | PathLike) else paths) for file in _expand(path, reading)
+        file for path in ([paths] if isinstance(paths, str | PathLike) else paths) for file in corpus_files(path, reading)
     ]
     if not files:
         raise InputError("No corpus was given. Name a file of bracketed trees or CoNLL-U.")
@@ -58,7 +58,7 @@ def plain_name(path: File) -> Path:
     return Path(name.stem) if name.suffix.lower() in _COMPRESSED else name
 
 
-def _expand(path: File, reading: Reading) -> list[File]:
+def corpus_files(path: File, reading: Reading) -> list[File]:
     """Return a file as itself, and a folder as its corpus files. A treebank's README and licence are not."""
     folder = Path(path)
     if str(path) == "-" or not folder.is_dir():

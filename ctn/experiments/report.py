@@ -63,7 +63,7 @@ class Report:
     notes: tuple[str, ...] = ()
 
     def write(self, folder: Path | None) -> "Report":
-        """Write ``EXPERIMENT-NAME.csv``, ``.png`` and ``.json`` files into `folder`, if given, and return the report."""
+        """Write ``EXPERIMENT-NAME.csv``, ``.png`` and ``.json`` files into `folder`, if given; return the report."""
         if folder is not None:
             folder = Path(folder)
             folder.mkdir(parents=True, exist_ok=True)

@@ -55,8 +55,7 @@ class Job:
     def file_name(self) -> str:
         """Return a name that changes with the job's arguments, ctn's source and the numerical libraries."""
         identity = [self.model, self.work.__module__, self.work.__qualname__, self.arguments, _software()]
-        digest = hashlib.blake2b(json.dumps(identity, default=_plain, sort_keys=True).encode(), digest_size=10)
-        return f"{self.model.replace('/', '-').replace(':', '-')}-{self.seed}-{digest.hexdigest()}.json"
+        return f"{self.model.replace('/', '-').replace(':', '-')}-{self.seed}-{digest_of(identity)}.json"
 
 
 class Run(NamedTuple):
@@ -117,6 +116,11 @@ def provenance(experiment: str, seeds: Sequence[int], settings: Mapping[str, Any
         "machine": platform.platform(),
         **_software(),
     }
+
+
+def digest_of(value: Any) -> str:
+    """Return the identity of anything that a job can take as an argument."""
+    return hashlib.blake2b(json.dumps(value, default=_plain, sort_keys=True).encode(), digest_size=10).hexdigest()
 
 
 @cache

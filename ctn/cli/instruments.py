@@ -1,0 +1,56 @@
+"""``ctn reproduce instruments`` and ``ctn reproduce attention``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ctn.cli.experiment import experiment_options
+from ctn.cli.options import reading_options
+from ctn.corpora.options import Reading
+
+if TYPE_CHECKING:
+    from ctn.experiments.report import Report
+
+
+@click.command()
+@experiment_options(seeds=30)
+@click.option("--strict", is_flag=True, help="Keep each experimental patient away from the tested verb.")
+@click.option("--without-with", is_flag=True, help='Leave out "with" before instruments.')
+@click.option("--blocks", type=click.IntRange(min=0), help="Rounds of sampling: the corpus's size.  [default: 400]")
+@click.option("--lexicon", metavar="FILE", help="A table of your own categories, in the paper's design.")
+@click.option("--corpus", metavar="PATH", help="Your own corpus: a file, or a folder with one for each seed.")
+@click.option("--items", metavar="FILE", help="With --corpus: a table of cue, candidates and answer.")
+@reading_options
+def instruments(
+    strict: bool,
+    without_with: bool,
+    blocks: int | None,
+    lexicon: str | None,
+    corpus: str | None,
+    items: str | None,
+    reading: dict[str, Any],
+    **shared: Any,
+) -> "Report":
+    """Table 3 of Mao, Huebner & Willits (2024), or an experiment of your own.
+
+    Each model ranks 32 instruments for phrases that it met with one (learning) and phrases that it did not
+    (generalization). --set KEY=VALUE changes every model that has the setting, --set MODEL.KEY=VALUE one.
+    """
+    if bool(corpus) != bool(items):
+        raise click.UsageError("Give --corpus and --items together.")
+    if corpus and (lexicon or strict or without_with or blocks is not None):
+        raise click.UsageError("--lexicon, --strict, --without-with and --blocks make a corpus. Leave out --corpus.")
+    if not corpus and reading.keys() - {"encoding"}:
+        raise click.UsageError("Options for reading a corpus need --corpus.")
+
+    from ctn.corpora.instruments import BLOCKS, read_design
+    from ctn.experiments.instruments.experiment import reproduce_instruments, run_own_experiment
+    from ctn.experiments.instruments.materials import Generated
+
+    if corpus and items:
+        return run_own_experiment(corpus, items, reading=Reading(**reading), **shared)
+    design = read_design(lexicon, **reading)
+    material = Generated(
+        design, blocks=BLOCKS if blocks is None else blocks, preposition=not without_with, strict=strict
+    )
+    return reproduce_instruments(material=material, **shared)

@@ -1,0 +1,1 @@
+"""The instrument experiment of Mao, Huebner & Willits (2024), and experiments of the same form."""

@@ -1,0 +1,113 @@
+"""Test items: a cue, its candidates and the one right answer; and the verdict on a model's scores for one."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ctn.corpora.files import File
+from ctn.corpora.instruments import AGENTS, PREPOSITION, Category, Design, instruments_of
+from ctn.errors import InputError
+from ctn.network.memory import Network
+from ctn.network.spelling import tidy
+from ctn.progress import log
+from ctn.scoring import TIE_DECIMALS, Cue
+from ctn.tables import read_table
+
+LEARNING, GENERALIZATION = "learning", "generalization"
+SAME_VERB = "the verb's other instrument"
+SAME_PATIENT = "the patient's type-2 instrument"
+SIBLING = "another instrument of the sibling"
+UNRELATED, TIE, NO_SCORE = "unrelated", "tie", "no score"
+
+
+@dataclass(frozen=True)
+class Item:
+    """One question.
+
+    Attributes
+    ----------
+    errors : mapping of candidate to the kind of error that choosing it is
+    siblings : bool, optional
+        In the paper's design, whether the verb is shared between sibling categories.
+    """
+
+    task: str
+    cue: Cue
+    candidates: tuple[str, ...]
+    answer: str
+    errors: Mapping[str, str] = field(default_factory=dict)
+    siblings: bool | None = None
+
+    def judge(self, scores: Sequence[float | None]) -> dict[str, Any]:
+        """Return the verdict on one score per candidate. The answer must come first alone: a tie is a miss."""
+        rounded = {w: round(s, TIE_DECIMALS) for w, s in zip(self.candidates, scores, strict=True) if s is not None}
+        choice = min(rounded, key=lambda word: (-rounded[word], word == self.answer, word), default=None)
+        if choice is None or self.answer not in rounded:
+            return {"choice": choice, "correct": False, "rank": None, "error": NO_SCORE}
+        rank = sum(score >= rounded[self.answer] for score in rounded.values())
+        error = TIE if rounded[choice] == rounded[self.answer] else self.errors.get(choice, "wrong")
+        return {"choice": choice, "correct": rank == 1, "rank": rank, "error": error if rank > 1 else None}
+
+
+def design_items(design: Design, *, preposition: bool = True) -> list[Item]:
+    """Return each type-3 verb with its control patients (learning), then with its experimental ones."""
+    role = PREPOSITION if preposition else None
+
+    def item(task: str, category: Category, patient: str) -> Item:
+        words = (category.verb_type3, patient)
+        others = [other for other in design if other is not category]
+        partners = [other for other in others if other.verb_type3 == category.verb_type3]
+        siblings = [other for other in others if other.verb_shared == category.verb_shared]
+        errors = dict.fromkeys(instruments_of(design), UNRELATED)
+        errors |= dict.fromkeys(instruments_of(tuple(siblings)), SIBLING)
+        errors |= {partner.instrument_type3: SAME_VERB for partner in partners}
+        errors[category.instrument_type2] = SAME_PATIENT
+        cue = Cue(words, role, " ".join(filter(None, (AGENTS[0], *words, role))))
+        return Item(task, cue, tuple(errors), category.instrument_type3, errors, any(p in siblings for p in partners))
+
+    return [
+        *(item(LEARNING, category, patient) for category in design for patient in category.controls),
+        *(item(GENERALIZATION, category, category.experimental) for category in design),
+    ]
+
+
+def read_items(path: File, encoding: str = "utf-8") -> list[Item]:
+    """Return the items of a table with ``cue``, ``candidates`` and ``answer``, and maybe task, role and prompt."""
+    required, optional = ("cue", "candidates", "answer"), ("task", "role", "prompt")
+    table = read_table(path, required, encoding)
+    headings = {tidy(str(heading)) for heading in table.frame.columns}
+    columns = {name: table.text(name).map(tidy) for name in (*required, *(n for n in optional if n in headings))}
+    items = []
+    for line in table.frame.index:
+        cells = {name: column[line] for name, column in columns.items()}
+        if empty := [name for name in required if not cells[name]]:
+            raise InputError(f"{table.name}:{line}: {empty[0]} is empty. Fill it in, or remove the row.")
+        parts = re.split(r"[,;|]" if re.search(r"[,;|]", cells["candidates"]) else " ", cells["candidates"])
+        candidates = tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
+        if cells["answer"] not in candidates or len(candidates) < 2:
+            raise InputError(
+                f"{table.name}:{line}: the candidates must hold the answer, {cells['answer']!r}, and another word. "
+                "List them with spaces or commas between."
+            )
+        cue = Cue(tuple(cells["cue"].split()), cells.get("role") or None, cells.get("prompt") or None)
+        items.append(Item(cells.get("task") or "all", cue, candidates, cells["answer"]))
+    return items
+
+
+def spelled(items: Sequence[Item], network: Network) -> list[Item]:
+    """Return `items` in the words that `network` stores, and warn of those that it lacks."""
+    speller = network.speller([i.cue.words for i in items], {word for item in items for word in item.candidates})
+    result = [
+        replace(
+            item,
+            cue=replace(item.cue, words=speller.cue(item.cue.words)[0]),
+            candidates=tuple(dict.fromkeys(map(speller.candidate, item.candidates))),
+            answer=speller.candidate(item.answer),
+        )
+        for item in items
+    ]
+    used = {word for item in result for word in (*item.cue.words, *item.candidates)}
+    if lacking := sorted(used - network.corpus.lexicon.words.keys()):
+        log.warning("%s lacks %d word(s) of the items: %s.", network.name, len(lacking), ", ".join(lacking[:10]))
+    return result

@@ -1,0 +1,93 @@
+"""What a model is trained and tested on for one seed: the paper's design, or a user's corpus and items."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from ctn.corpora.corpus import Corpus
+from ctn.corpora.files import File
+from ctn.corpora.instruments import BLOCKS, Design, trees
+from ctn.corpora.options import Reading
+from ctn.corpora.reading import corpus_files, corpus_of, read_corpus
+from ctn.errors import InputError
+from ctn.experiments.instruments.items import Item, design_items, read_items, spelled
+from ctn.experiments.runner import digest_of
+from ctn.network.memory import Network
+from ctn.progress import log
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A corpus drawn from a design. The arguments are those of `ctn.corpora.instruments.trees`."""
+
+    design: Design
+    seed: int = 0
+    blocks: int = BLOCKS
+    preposition: bool = True
+    strict: bool = False
+
+    @property
+    def variant(self) -> str:
+        """What is added to the names of tasks."""
+        return "-strict" * self.strict + "-no-with" * (not self.preposition)
+
+    @property
+    def corpus(self) -> Corpus:
+        return _generate(self)
+
+    @property
+    def items(self) -> list[Item]:
+        return design_items(self.design, preposition=self.preposition)
+
+
+@lru_cache(maxsize=4)  # a seed's jobs follow each other
+def _generate(wanted: Generated) -> Corpus:
+    lines = trees(
+        wanted.design, wanted.seed, blocks=wanted.blocks, preposition=wanted.preposition, strict=wanted.strict
+    )
+    return corpus_of(lines)
+
+
+@dataclass(frozen=True)
+class Given:
+    """A user's corpus, with the items in its spelling."""
+
+    corpus: Corpus
+    items: list[Item]
+    variant = ""
+
+    def digest(self) -> str:
+        return self._digest
+
+    @cached_property
+    def _digest(self) -> str:
+        return digest_of([self.corpus, self.items])
+
+
+Material = Generated | Given
+
+
+def read_materials(corpus: File, items: File, seeds: Sequence[int], reading: Reading) -> dict[int, Given]:
+    """Return each seed's material. A file serves every seed; a folder's files go to seeds 0, 1, 2... by name."""
+    questions = read_items(items, reading.encoding)
+
+    def given(file: File) -> Given:
+        network = Network(read_corpus(file, reading), str(file))
+        return Given(network.corpus, spelled(questions, network))
+
+    if not Path(corpus).is_dir():
+        return dict.fromkeys(seeds, given(corpus))
+    files = sorted(corpus_files(corpus, reading), key=_counting_order)
+    served = [seed for seed in seeds if seed < len(files)]
+    if not served:
+        raise InputError(f"{corpus}: its {len(files)} file(s) serve seeds below {len(files)}. Lower --first-seed.")
+    if len(served) < len(seeds):
+        log.warning("%s holds %d corpus file(s), so the run ends with seed %d.", corpus, len(files), served[-1])
+    return {seed: given(files[seed]) for seed in served}
+
+
+def _counting_order(file: File) -> list[str | int]:
+    """Put ``seed2`` before ``seed10``."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", str(file)))]

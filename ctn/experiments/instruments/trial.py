@@ -1,0 +1,48 @@
+"""One model on one seed's material: the experiment's job."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ctn.experiments.instruments.materials import Generated, Material
+from ctn.experiments.instruments.rows import Recipe
+from ctn.experiments.runner import Job, Rows
+from ctn.models import trainable
+from ctn.training import Trainable, Weights
+
+
+def trial_job(name: str, recipe: Recipe, material: Material, seed: int) -> Job:
+    """Return the job for the row `name`. Experiments that ask for the same job in one folder share its result."""
+    return Job(name, seed, trial, {"recipe": recipe, "material": material, "seed": seed})
+
+
+def trial(recipe: Recipe, material: Material, seed: int) -> Rows:
+    """Train and test. Return the tables ``items`` and ``training``, and a mini GPT-2's ``weights``."""
+    model: Any = recipe.make(material.corpus, seed)
+    items = []
+    for item in material.items:
+        scores = model.score(item.cue, item.candidates)
+        items.append(
+            {
+                "task": item.task + material.variant,
+                "cue": str(item.cue),
+                "prompt": model.describe(item.cue) if hasattr(model, "describe") else None,
+                "siblings": item.siblings,
+                "answer": item.answer,
+                **item.judge(scores),
+                "scores": scores,
+            }
+        )
+    tables = {"items": items}
+    if recipe.settings is not None:
+        tables["training"] = [{"variant": material.variant, **model.report}]
+    if recipe.model == "gpt2" and isinstance(material, Generated):
+        tables["weights"] = [model.weights()._asdict()]
+    return tables
+
+
+def restored(recipe: Recipe, arrays: Mapping[str, Sequence[Any]], extras: dict[str, Any]) -> Trainable:
+    """Return the model in a row of the table ``weights``."""
+    weights = Weights({name: np.array(values, np.float32) for name, values in arrays.items()}, extras)
+    return trainable(recipe.model).restore(recipe.settings, weights)

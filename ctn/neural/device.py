@@ -1,0 +1,37 @@
+"""Where torch computes, with how many threads, and from which seed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from ctn.errors import InputError
+
+
+def find_device(name: str) -> torch.device:
+    """Return the device called `name`, once it has shown that it works."""
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError):  # which of these depends on how torch was built
+        raise InputError(f"torch cannot use the device {name!r} here. Pass --device cpu, or cuda for a GPU.") from None
+    return torch.device(name)
+
+
+@contextmanager
+def seeded(seed: int, device: torch.device) -> Iterator[None]:
+    """Draw torch's random numbers from `seed`, and leave the caller's own generator as it was."""
+    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
+        torch.manual_seed(seed)
+        yield
+
+
+@contextmanager
+def threads_for(module: torch.nn.Module) -> Iterator[None]:
+    """Give a small module one thread: more only slow it down, and would change the last digits of its results."""
+    before = torch.get_num_threads()
+    if sum(parameter.numel() for parameter in module.parameters()) < 200_000:
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

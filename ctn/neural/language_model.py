@@ -1,0 +1,139 @@
+"""A next-word predictor as a model that can be trained, stored and asked about cues."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import torch
+
+from ctn.corpora.corpus import Corpus
+from ctn.counts.text import kind_of, text_of, vocabulary
+from ctn.neural.device import find_device, seeded, threads_for
+from ctn.neural.prompts import ARTICLES, Prompt, find_openings, make_prompt
+from ctn.neural.sequences import MARKERS, encode, hold_out, unigram_perplexity
+from ctn.neural.settings import SequenceSettings
+from ctn.neural.trainer import Predictor, fit, mean_loss
+from ctn.scoring import Cue
+from ctn.training import Weights
+
+_STATES_AT_ONCE = 1024
+
+
+@dataclass(eq=False, repr=False)
+class LanguageModel(ABC):
+    """Scores are natural-log probabilities: of the candidate after the prompt, or of the cue after a subject.
+
+    Attributes
+    ----------
+    module : Predictor
+        The torch module, in evaluation mode.
+    words : list of str
+        The vocabulary. The module numbers `MARKERS` first, then these.
+    context : int
+        The most tokens that the module has read at once. A longer prompt loses its first words.
+    openings : dict
+        From `find_openings`.
+    """
+
+    settings: SequenceSettings
+    module: Predictor
+    words: list[str]
+    context: int
+    openings: dict[str, list[str]]
+    report: Mapping[str, float | str]
+
+    @staticmethod
+    @abstractmethod
+    def build(settings: Any, size: int, context: int) -> Predictor:
+        """Return an untrained module for a vocabulary of `size` tokens."""
+
+    @classmethod
+    def preset_for(cls, corpus: Corpus) -> str:
+        return kind_of(corpus)
+
+    @classmethod
+    def train(cls, corpus: Corpus, settings: SequenceSettings, *, seed: int = 0, device: str = "cpu") -> Self:
+        place = find_device(device)
+        text, stopping, testing = hold_out(text_of(corpus, _left_out(settings)), settings.held_out)
+        words = vocabulary(text, settings)
+        index, size = _numbered(words), len(MARKERS) + len(words)
+        training = encode(text, index, settings.max_length, mirror=settings.mirror)
+        context = max(settings.pad_to, int(training.lengths.max())) - 1
+        with seeded(seed, place):
+            module = cls.build(settings, size, context).to(place)
+            with threads_for(module):
+                report = fit(module, training, encode(stopping, index, context + 1), settings, seed)
+        if testing:
+            held = encode(testing, index, context + 1)
+            report["perplexity"] = math.exp(mean_loss(module, held))
+            report["unigram_perplexity"] = unigram_perplexity(encode(text, index, context + 1), held, size)
+        return cls(settings, module, words, context, find_openings(text, index), {"words": len(words), **report})
+
+    def weights(self) -> Weights:
+        arrays = {name: tensor.detach().cpu().numpy().copy() for name, tensor in self.module.named_parameters()}
+        extras = {"words": self.words, "context": self.context, "openings": self.openings, "report": dict(self.report)}
+        return Weights(arrays, extras)
+
+    @classmethod
+    def restore(cls, settings: SequenceSettings, weights: Weights, *, device: str = "cpu") -> Self:
+        place = find_device(device)
+        with seeded(0, place), torch.no_grad():
+            module = cls.build(settings, len(MARKERS) + len(weights.extras["words"]), weights.extras["context"])
+            for name, parameter in module.named_parameters():
+                parameter.copy_(torch.tensor(weights.arrays[name]))
+        return cls(settings, module.to(place).eval(), **weights.extras)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """The number of each word."""
+        return _numbered(self.words)
+
+    def knows(self, word: str) -> bool:
+        return word in self.index
+
+    def prompt(self, cue: Cue) -> Prompt:
+        """Return the words that the model reads for `cue`."""
+        before, after = make_prompt(cue, self.openings, _left_out(self.settings))
+        after = after[: self.context]
+        return Prompt(before[max(0, len(before) + len(after) - self.context) :], after)
+
+    def describe(self, cue: Cue) -> str:
+        """Return the prompt, with ``___`` for the candidate, and any words of it that the model lacks."""
+        prompt = self.prompt(cue)
+        unknown = [word for word in (*prompt.before, *prompt.after) if not self.knows(word)]
+        return f"{prompt} (unknown: {', '.join(unknown)})" if unknown else str(prompt)
+
+    def score(self, cue: Cue, candidates: Sequence[str]) -> list[float | None]:
+        prompt = self.prompt(cue)
+        known = [word for word in dict.fromkeys(candidates) if self.knows(word)]
+        around = [*prompt.before, *prompt.after]
+        if not (known and around and all(map(self.knows, around))):
+            return [None] * len(candidates)
+        before, ids, after = ([self.index[word] for word in words] for words in (prompt.before, known, prompt.after))
+        with torch.no_grad(), threads_for(self.module):
+            scores = self._rest_after(before, ids, after) if after else self._next(before, ids)
+        return list(map(dict(zip(known, scores, strict=True)).get, candidates))
+
+    def _next(self, before: list[int], candidates: list[int]) -> list[float]:
+        state = self.module.states(self.module.tensor([before]))[0, -1]
+        return self.module.head(state).cpu().double().log_softmax(-1)[candidates].tolist()
+
+    def _rest_after(self, before: list[int], candidates: list[int], after: list[int]) -> list[float]:
+        scores: list[float] = []
+        size = max(1, _STATES_AT_ONCE // len(after))
+        for start in range(0, len(candidates), size):
+            ids = self.module.tensor([[*before, candidate, *after] for candidate in candidates[start : start + size]])
+            logits = self.module.head(self.module.states(ids[:, :-1])[:, -len(after) :])
+            scores += logits.log_softmax(-1).gather(2, ids[:, -len(after) :, None]).sum((1, 2)).tolist()
+        return scores
+
+
+def _numbered(words: Sequence[str]) -> dict[str, int]:
+    return {word: number for number, word in enumerate(words, start=len(MARKERS))}
+
+
+def _left_out(settings: SequenceSettings) -> Collection[str]:
+    return () if settings.articles else ARTICLES

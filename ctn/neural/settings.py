@@ -1,0 +1,41 @@
+"""The settings that the LSTM and the GPT-2 share: what they read, and how they are trained."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ctn.counts.text import VocabularySettings
+
+
+class SequenceSettings(VocabularySettings):
+    articles: bool = Field(True, description="Keep a, an and the in training and in prompts.")
+    max_length: int = Field(64, ge=2, description="Train on longer sentences in pieces of this many tokens.")
+    mirror: bool = Field(False, description="Also train on each sentence backwards.")
+    pad_to: int = Field(0, ge=0, description="Pad to this length, and count the pads as targets; 0 for neither.")
+    held_out: float = Field(0, ge=0, le=0.5, description="Share of sentences kept for stopping and for perplexity.")
+    patience: int = Field(1, ge=1, description="Stop after this many epochs without a lower held-out loss.")
+    epochs: int = Field(4, ge=0, description="Passes over the corpus, at most.")
+    batch_size: int = Field(64, ge=1, description="Sentences a step; on average, if the order is bucketed.")
+    order: Literal["shuffled", "bucketed", "blocked", "short-first", "long-first"] = Field(
+        "shuffled", description="How sentences of different lengths are batched."
+    )
+    optimizer: Literal["adam", "adagrad"] = Field("adam", description="Adam's rate falls linearly to 0.")
+    learning_rate: float = Field(0.005, gt=0, le=100, description="The highest rate.")
+    warmup: float = Field(0, ge=0, lt=1, description="Share of Adam's steps over which the rate first rises.")
+    rate_decay: float = Field(0.001, ge=0, description="Adagrad's rate is divided by 1 + this * step.")
+    weight_decay: float = Field(0, ge=0, description="Decoupled from the gradient for Adam.")
+    clip: float = Field(1, gt=0, description="The largest norm of the gradient.")
+
+
+SMALL_TEXT: dict[str, Any] = {"articles": False, "order": "bucketed", "warmup": 0.05, "epochs": 30, "batch_size": 16}
+"""For natural text that has no word or sentence to spare."""
+
+TEXT: dict[str, Any] = SMALL_TEXT | {
+    "min_count": 3,
+    "max_words": 20_000,
+    "held_out": 0.05,
+    "epochs": 3,
+    "batch_size": 64,
+    "weight_decay": 0.05,
+}
+"""For natural text of some size."""

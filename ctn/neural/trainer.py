@@ -1,0 +1,111 @@
+"""The training loop of next-word prediction. It knows nothing of architectures."""
+
+import copy
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ctn.errors import InputError
+from ctn.neural.sequences import PAD_ID, Sequences, batches
+from ctn.neural.settings import SequenceSettings
+from ctn.progress import log, progress
+
+
+class Predictor(nn.Module):
+    """A module that predicts the next token. The output layer is apart, as it costs most and few states need it."""
+
+    head: nn.Linear
+
+    def states(self, ids: Tensor) -> Tensor:
+        """Return the states (batch, time, width) for tokens (batch, time) that are padded on the right."""
+        raise NotImplementedError
+
+    def forward(self, ids: Tensor) -> Tensor:
+        """Return logits (batch, time, vocabulary)."""
+        return self.head(self.states(ids))
+
+    def tensor(self, ids: np.ndarray | list[list[int]]) -> Tensor:
+        """Return token numbers on this module's device."""
+        return torch.as_tensor(ids, device=self.head.weight.device)
+
+
+def fit(
+    module: Predictor, training: Sequences, stopping: Sequences, settings: SequenceSettings, seed: int
+) -> dict[str, float]:
+    """Train `module`, leave it with the weights that did best on `stopping` (if not empty), and return a report."""
+    rng = np.random.default_rng(seed)
+    steps = settings.epochs * len(batches(training.lengths, settings, np.random.default_rng(0)))
+    parameters = list(module.parameters())
+    optimizer = _optimizer(parameters, settings)
+    report: dict[str, float] = {"epochs_kept": 0}
+    best_loss, best_weights, step = math.inf, None, 0
+
+    with progress("Training", steps) as advance:
+        for epoch in range(1, settings.epochs + 1):
+            module.train()
+            losses = []
+            for rows in batches(training.lengths, settings, rng):
+                optimizer.param_groups[0]["lr"] = learning_rate(step, steps, settings)
+                loss = _loss(module, training.padded(rows, settings.pad_to), pads_count=settings.pad_to > 0)
+                optimizer.zero_grad()
+                loss.backward()
+                nn.utils.clip_grad_norm_(parameters, settings.clip, foreach=True)
+                optimizer.step()
+                losses.append(loss.detach())
+                step += 1
+                advance(1)
+            latest = {"epochs_kept": epoch, "training_loss": torch.stack(losses).mean().item()}
+            if not math.isfinite(latest["training_loss"]):
+                raise InputError(f"Training diverged in epoch {epoch}. Pass a lower --set learning_rate.")
+            if settings.order == "blocked":
+                latest["last_batch_words"] = int(training.lengths[rows[0]]) - 1
+            if not len(stopping.lengths):
+                report = latest
+                continue
+            held_loss = mean_loss(module, stopping)
+            log.info("Epoch %d: held-out perplexity %.1f", epoch, math.exp(held_loss))
+            if held_loss < best_loss:
+                best_loss, best_weights, report = held_loss, copy.deepcopy(module.state_dict()), latest
+            elif epoch - report["epochs_kept"] >= settings.patience:
+                break
+
+    if best_weights is not None:
+        module.load_state_dict(best_weights)
+    module.eval()
+    return report
+
+
+def learning_rate(step: int, steps: int, settings: SequenceSettings) -> float:
+    """Return the rate for `step`, counted from 0."""
+    if settings.optimizer == "adagrad":
+        return settings.learning_rate / (1 + settings.rate_decay * step)
+    return settings.learning_rate * min((step + 1) / max(1, settings.warmup * steps), 1 - step / steps)
+
+
+@torch.no_grad()
+def mean_loss(module: Predictor, sequences: Sequences) -> float:
+    """Return the mean negative log-probability of every token but each sequence's first."""
+    module.eval()
+    targets = sequences.lengths - 1
+    parts = np.array_split(np.argsort(targets), math.ceil(len(targets) / 32))
+    total = sum(_loss(module, sequences.padded(rows)).item() * targets[rows].sum() for rows in parts)
+    return float(total / targets.sum())
+
+
+def _loss(module: Predictor, padded: np.ndarray, *, pads_count: bool = False) -> Tensor:
+    ids = module.tensor(padded)
+    states, targets = module.states(ids[:, :-1]).flatten(0, 1), ids[:, 1:].flatten()
+    if not pads_count and PAD_ID in padded[:, -1]:
+        real = (targets != PAD_ID).nonzero().squeeze(1)
+        states, targets = states.index_select(0, real), targets[real]
+    return functional.cross_entropy(module.head(states), targets)
+
+
+def _optimizer(parameters: Iterable[nn.Parameter], settings: SequenceSettings) -> torch.optim.Optimizer:
+    parameters = list(parameters)
+    kind = torch.optim.AdamW if settings.optimizer == "adam" else torch.optim.Adagrad
+    return kind(parameters, weight_decay=settings.weight_decay, fused=parameters[0].is_cpu or None)
