@@ -5,11 +5,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ctn.cli.experiment import experiment_options
-from ctn.cli.options import reading_options
+from ctn.cli.options import encoding_option, reading_options
 from ctn.corpora.options import Reading
 
 if TYPE_CHECKING:
     from ctn.experiments.report import Report
+
+_lexicon_option = click.option(
+    "--lexicon", metavar="FILE", help="A table of your own categories, in the paper's design."
+)
 
 
 @click.command()
@@ -17,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("--strict", is_flag=True, help="Keep each experimental patient away from the tested verb.")
 @click.option("--without-with", is_flag=True, help='Leave out "with" before instruments.')
 @click.option("--blocks", type=click.IntRange(min=0), help="Rounds of sampling: the corpus's size.  [default: 400]")
-@click.option("--lexicon", metavar="FILE", help="A table of your own categories, in the paper's design.")
+@_lexicon_option
 @click.option("--corpus", metavar="PATH", help="Your own corpus: a file, or a folder with one for each seed.")
 @click.option("--items", metavar="FILE", help="With --corpus: a table of cue, candidates and answer.")
 @reading_options
@@ -54,3 +58,19 @@ def instruments(
         design, blocks=BLOCKS if blocks is None else blocks, preposition=not without_with, strict=strict
     )
     return reproduce_instruments(material=material, **shared)
+
+
+@click.command()
+@experiment_options(seeds=30)
+@_lexicon_option
+@encoding_option
+def attention(lexicon: str | None, encoding: str, **shared: Any) -> "Report":
+    """Does the mini GPT-2's attention form the constituent tree?
+
+    Reports attention by layer, trees read off it, what cutting single links does, and how each of --models agrees
+    with the network. Given the --out folder of `ctn reproduce instruments`, it trains nothing again.
+    """
+    from ctn.corpora.instruments import read_design
+    from ctn.experiments.attention.experiment import reproduce_attention
+
+    return reproduce_attention(design=read_design(lexicon, encoding), **shared)

@@ -14,3 +14,4 @@ def reproduce() -> None:
 
 
 reproduce.add_command(instruments.instruments)
+reproduce.add_command(instruments.attention)

@@ -100,6 +100,7 @@ class Gpt2Module(Predictor):
 class Gpt2(LanguageModel):
     """The preset ``quick`` is the paper's model at a quarter of the cost: fewer epochs, and no pads as targets."""
 
+    settings: Gpt2Settings
     module: Gpt2Module
     presets: ClassVar[Mapping[str, Settings]] = {
         "paper": Gpt2Settings(epochs=30, batch_size=128, pad_to=8),
@@ -109,5 +110,5 @@ class Gpt2(LanguageModel):
     }
 
     @staticmethod
-    def build(settings: Gpt2Settings, size: int, context: int) -> Predictor:
+    def build(settings: Gpt2Settings, size: int, context: int) -> Gpt2Module:
         return Gpt2Module(settings, size, context)
