@@ -74,7 +74,7 @@ def read_table(source: File | pd.DataFrame, columns: Sequence[str], encoding: st
     if isinstance(source, pd.DataFrame):
         table = Table("the table", source.set_axis(range(1, len(source) + 1)))
     else:
-        readings = _sheets(source) if Path(source).suffix.lower() in (".xlsx", ".xlsm") else _splits(source, encoding)
+        readings = _sheets(source) if _is_workbook(source) else _splits(source, encoding)
         table = _below_header(display(source), readings, {_key(column) for column in columns})
     for column in columns:
         table.heading(column)
@@ -195,3 +195,22 @@ def write_table(frame: pd.DataFrame, path: File) -> None:
             for cell in row:
                 if cell.data_type in ("f", "e"):
                     cell.data_type = "s"
+
+
+def read_words(path: File, encoding: str = "utf-8") -> list[str]:
+    """Return the words of a list: one to a line or cell, in one row or one column, or a table's column ``word``."""
+    if _is_workbook(path):
+        rows = [cells for _, cells in next(iter(_sheets(path)))]
+    else:
+        splits = [[cells for _, cells in rows] for rows in _splits(path, encoding) if not isinstance(rows, InputError)]
+        rows = max(splits, key=lambda rows: sum(map(len, rows)))
+    rows = [words for cells in rows if (words := [cell.strip() for cell in cells if cell.strip()])]
+    if len(rows) > 1 and max(map(len, rows)) > 1:
+        return [word for word in read_table(path, ["word"], encoding).text("word") if word]
+    if not rows:
+        raise InputError(f"{display(path)}:1: this file is empty. Put one word on each line.")
+    return [word for words in rows for word in words]
+
+
+def _is_workbook(path: File) -> bool:
+    return Path(path).suffix.lower() in (".xlsx", ".xlsm")

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ctn import __version__
-from ctn.cli import corpus, reproduce
+from ctn.cli import asking, corpus, networks, reproduce, server
 from ctn.errors import CtnError
 from ctn.progress import log
 
@@ -50,6 +50,13 @@ def main() -> None:
 
 
 for _command in (
+    networks.build,
+    networks.info,
+    networks.list_,
+    networks.drop,
+    asking.query,
+    asking.explain,
+    server.server,
     corpus.corpus,
     reproduce.reproduce,
 ):

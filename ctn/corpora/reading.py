@@ -1,7 +1,7 @@
 """From files and folders to a corpus."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -50,6 +50,13 @@ def corpus_of(lines: Iterable[str], name: str = "<generated>", reading: Reading 
     reading = reading or Reading()
     numbered = enumerate((line + "\n" for line in lines), 1)
     return Corpus(reading.keep, reading.language).add(_read(numbered, name, reading))
+
+
+def default_name(paths: Sequence[File]) -> str:
+    """Return the name that a network takes from its first file."""
+    if not paths or str(paths[0]) == "-":
+        raise InputError("This corpus has no file to be named after. Give the network a name with -n.")
+    return plain_name(paths[0]).stem
 
 
 def plain_name(path: File) -> Path:

@@ -25,6 +25,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
 
 
+def word_digest(name: str) -> bytes:
+    """Return a word's identity."""
+    return hashlib.blake2b(name.encode(), digest_size=12, person=b"word").digest()
+
+
 class Sentence(NamedTuple):
     """A sentence as it is stored.
 

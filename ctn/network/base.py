@@ -2,19 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
 from ctn.corpora.lexicon import Lexicon
 from ctn.errors import InputError, UnknownNameError, unknown
-from ctn.network.results import DEFAULT_TOP, MAX_PATHS, Explanation, Path, Ranked, Request, ranking
+from ctn.network.results import DEFAULT_PATHS, DEFAULT_TOP, MAX_PATHS, Explanation, Path, Ranked, Request, ranking
 from ctn.network.spelling import Speller, Typed, tidy
 from ctn.progress import log
 
 if TYPE_CHECKING:
     from ctn.network.memory import Network
+
+T = TypeVar("T")
 
 MAX_CUE = 100
 """Words in a cue."""
@@ -33,6 +35,10 @@ class BaseNetwork(ABC):
     @abstractmethod
     def load(self) -> "Network":
         """Return the network in memory."""
+
+    @abstractmethod
+    def info(self) -> pd.DataFrame:
+        """Return one row with the network's name, sizes and settings."""
 
     @abstractmethod
     def look_up(self, names: set[str]) -> Lexicon:
@@ -83,15 +89,25 @@ class BaseNetwork(ABC):
             ``rank``, ``word``, ``score``, ``together`` (how many sentences hold the word and the whole cue) and
             ``note`` (why a word has no score).
         """
-        request = self.request(cue, among=among, role=role, pos=pos, top=top, measure=measure)
-        rows = self.rank(request)
-        if not rows:
-            raise self.no_candidates(request)
-        return ranking(rows)
+        listed = among if among is None or isinstance(among, str) else list(among)
 
-    def explain(self, cue: Typed, word: str, *, top: int = 3) -> Explanation:
+        def answer() -> list[Ranked]:
+            request = self.request(cue, among=listed, role=role, pos=pos, top=top, measure=measure)
+            if rows := self.rank(request):
+                return rows
+            raise self.no_candidates(request)
+
+        return ranking(self.consistently(answer))
+
+    def explain(self, cue: Typed, word: str, *, top: int = DEFAULT_PATHS) -> Explanation:
         """Return the `top` paths (0 for all) from each cue word to `word`, each with its share of the activation."""
-        request = self.request(cue, among=[word], top=top)
+        return self.consistently(lambda: self._explain(self.request(cue, among=[word], top=top)))
+
+    def consistently(self, read: Callable[[], T]) -> T:
+        """Return what `read` finds in one state of the network, whoever writes to it meanwhile."""
+        return read()
+
+    def _explain(self, request: Request) -> Explanation:
         (result,) = self.rank(request)
         if result.word in request.cue:
             raise InputError(f"{result.word!r} is in the cue. Name another word to explain.")
@@ -99,7 +115,7 @@ class BaseNetwork(ABC):
             raise self._unknown_word(result.word)
         if result.score is None:
             log.warning("%r has no score: %s.", result.word, result.note)
-        paths = self.paths(request.cue, result.word, min(top or MAX_PATHS, MAX_PATHS))
+        paths = self.paths(request.cue, result.word, min(request.top or MAX_PATHS, MAX_PATHS))
         if MAX_PATHS in Counter(path.steps[0] for path in paths).values():
             log.warning("Only the strongest %s paths from each cue word are listed.", f"{MAX_PATHS:,}")
         return Explanation(request.cue, result, paths)

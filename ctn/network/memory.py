@@ -64,7 +64,6 @@ class Network(BaseNetwork):
         return self
 
     def info(self) -> pd.DataFrame:
-        """Return one row with the network's name, sizes and settings."""
         structure, corpus = self.structure, self.corpus
         sizes = {"sentences": corpus.size, "words": len(structure.words), "phrases": len(structure.phrases)}
         settings = {"keep": corpus.keep, "language": corpus.language}

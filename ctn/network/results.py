@@ -11,6 +11,7 @@ from ctn.scoring import TIE_DECIMALS
 
 MEASURES = ("fit", "activation")
 DEFAULT_TOP = 10
+DEFAULT_PATHS = 5
 MAX_PATHS = 10_000
 """Paths from one cue word that an explanation lists. Their number can grow exponentially with their length."""
 

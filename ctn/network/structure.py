@@ -9,15 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from ctn.corpora.corpus import Corpus
+from ctn.corpora.sentence import word_digest
 from ctn.network.graph import Cuts, Graph
 
 NAME_LENGTH = 80
 """Characters in a phrase's name."""
-
-
-def word_digest(name: str) -> bytes:
-    """Return a word's identity."""
-    return hashlib.blake2b(name.encode(), digest_size=12, person=b"word").digest()
 
 
 class Structure:

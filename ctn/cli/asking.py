@@ -1,0 +1,60 @@
+"""Commands that ask a network which words fit a cue, and why."""
+
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ctn.cli.options import choice, emit, encoding, format_option, network_options, stack
+
+if TYPE_CHECKING:
+    from ctn.network.base import BaseNetwork
+
+candidate_options = stack(
+    click.option("--among", metavar="A,B|FILE", help="Rank just these words, or those in a file."),
+    click.option("--role", help="Only words seen as subject, as object or after this preposition."),
+    click.option("--pos", help="Only words of this part of speech, such as noun."),
+    click.option("--top", type=click.IntRange(0), help="How many words; 0 is all.  [default: 10, or all of --among]"),
+    click.option("--measure", type=choice("fit", "activation"), default="fit", help="Activation is the paper's score."),
+)
+
+
+def candidates(among: str | None) -> list[str] | None:
+    """Return the words of --among. Something with a list file's ending is always a file, so a typo is an error."""
+    from ctn.tables import read_words
+
+    if among is None:
+        return None
+    is_file = among.lower().endswith((".txt", ".csv", ".tsv", ".xlsx")) or (len(among) < 250 and Path(among).is_file())
+    return read_words(among, encoding()) if is_file else among.split(",")
+
+
+@click.command()
+@click.argument("cue")
+@candidate_options
+@network_options
+@format_option
+def query(network: "BaseNetwork", cue: str, among: str | None, output: str, **narrowing: Any) -> None:
+    """Rank words by how well they fit CUE, such as "cut bread".
+
+    `together` counts the sentences that hold the word and the whole cue: where it is 0, the fit is inferred.
+    """
+    emit(network.query(cue, among=candidates(among), **narrowing), output)
+
+
+@click.command()
+@click.argument("cue")
+@click.argument("word")
+@click.option("--top", type=click.IntRange(0), default=5, show_default=True, help="Paths from each cue word; 0 is all.")
+@network_options
+@format_option
+def explain(network: "BaseNetwork", cue: str, word: str, top: int, output: str) -> None:
+    """Show the paths from CUE to WORD, and the sentences behind them."""
+    from ctn.views.text import explanation_text
+
+    explanation = network.explain(cue, word, top=top)
+    if output == "table":
+        click.echo(explanation_text(explanation, max(60, shutil.get_terminal_size((120, 0)).columns)), nl=False)
+    else:
+        emit(explanation, output)

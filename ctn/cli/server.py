@@ -1,0 +1,67 @@
+"""``ctn server``: the private Neo4j."""
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+from ctn.cli.options import emit, format_option
+from ctn.progress import log
+
+if TYPE_CHECKING:
+    from ctn.server.private import PrivateServer
+
+
+def _private() -> "PrivateServer":
+    from ctn.server.private import PrivateServer
+
+    if os.environ.get("NEO4J_URI"):
+        log.info("This is ctn's own server. While NEO4J_URI is set, other commands use that one instead.")
+    return PrivateServer()
+
+
+def _show(private: "PrivateServer", output: str) -> None:
+    import pandas as pd
+
+    emit(pd.DataFrame([private.status()]), output)
+
+
+@click.group()
+def server() -> None:
+    """Manage ctn's own Neo4j. Any command that needs it starts it."""
+
+
+@server.command()
+@format_option
+def start(output: str) -> None:
+    """Start the server, unless it is running."""
+    private = _private()
+    private.start()
+    _show(private, output)
+
+
+@server.command()
+def stop() -> None:
+    """Stop the server. Stored networks stay."""
+    log.info("Stopped Neo4j." if _private().stop() else "Neo4j was not running.")
+
+
+@server.command()
+@format_option
+def status(output: str) -> None:
+    """Show whether the server runs, and where."""
+    _show(_private(), output)
+
+
+@server.command()
+def password() -> None:
+    """Print the password of the user neo4j."""
+    click.echo(_private().password())
+
+
+@server.command()
+def fetch() -> None:
+    """Download Neo4j now, for use without the internet later."""
+    from ctn.server.java import plugin
+
+    log.info("Neo4j is ready in %s.", plugin().parent)

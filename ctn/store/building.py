@@ -1,0 +1,116 @@
+"""Writing a network's words, phrases, links and sentences: as a new build, or into the one that is there."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import TypeVar
+
+from ctn import __version__
+from ctn.corpora.corpus import Corpus
+from ctn.errors import InputError
+from ctn.network.structure import Structure
+from ctn.progress import progress
+from ctn.store import cypher, records
+from ctn.store.reading import nodes, read_corpus, read_lexicon
+from ctn.store.records import FORMAT, Header, new_id
+from ctn.store.writer import Writer
+
+T = TypeVar("T")
+
+BATCH = 10_000
+"""Rows in a statement."""
+IN_PLACE = 50_000
+"""An append is one transaction in place if its trees have at most this many words and phrases in all."""
+
+
+def _batches(rows: Iterable[T]) -> Iterator[list[T]]:
+    rows = iter(rows)
+    while batch := list(islice(rows, BATCH)):
+        yield batch
+
+
+def stage_build(writer: Writer, corpus: Corpus, uid: str | None = None) -> Header:
+    """Write a corpus's network where no reader looks yet, and return the header that would make it current."""
+    structure = Structure(corpus)
+    sizes = (corpus.size, len(structure.words), len(structure.phrases), structure.graph.matrix.nnz // 2)
+    prefixes = (uid or writer.stage(), writer.stage(), new_id())
+    header = Header(writer.name, FORMAT, __version__, *prefixes, corpus.keep, corpus.language, corpus.digest(), *sizes)
+    total = structure.size + header.links + 2 * len(corpus.sentences) + len(corpus.lexicon.forms)
+    with progress(f"Storing {writer.name}", total) as advance:
+
+        def send(query: str, rows: Iterable[object]) -> list[str]:
+            ids = []
+            for batch in _batches(rows):
+                for (made,) in writer.database.run(query, rows=batch):
+                    ids += made
+                advance(len(batch))
+            return ids
+
+        ids = send(cypher.CREATE_NODES["Word"], records.word_rows(header, corpus.lexicon.words))
+        ids += send(cypher.CREATE_NODES["Phrase"], records.phrase_rows(header, structure))
+        send(cypher.CREATE_LINKS, records.link_rows(structure, ids))
+        sentences = send(cypher.CREATE_NODES["Sentence"], records.sentence_rows(header, corpus.sentences))
+        send(
+            cypher.CREATE_ROOTS,
+            ([sentence, ids[root]] for sentence, root in zip(sentences, structure.roots, strict=True)),
+        )
+        send(cypher.CREATE_NODES["Form"], records.form_rows(header, corpus.lexicon.forms))
+    return header
+
+
+def check_settings(header: Header, keep: str, language: str) -> None:
+    """Refuse text that is read otherwise than the network's own was."""
+    if (keep, language) != (header.keep, header.language):
+        raise InputError(
+            f"The network {header.name!r} keeps {header.keep} words in language {header.language!r}, and more text "
+            "must be read the same way. Leave out --all-words, --as-written and --language."
+        )
+
+
+def append(writer: Writer, corpus: Corpus) -> None:
+    """Add a corpus to the writer's network. Its models and scores stay."""
+    old = writer.existing()
+    check_settings(old, corpus.keep, corpus.language)
+    if sum(len(sentence.tree) for sentence in corpus.sentences) <= IN_PLACE:
+        writer.point_at(_add_in_place(writer, old, corpus))
+        return
+    whole = read_corpus(writer.database.run, old)
+    whole.merge(corpus)
+    new = stage_build(writer, whole, old.uid)
+    writer.run(cypher.MOVE_SCORES, uid=new.uid, build=new.build)
+    writer.point_at(new)
+
+
+def _add_in_place(writer: Writer, header: Header, corpus: Corpus) -> Header:
+    run, structure = writer.run, Structure(corpus)
+    keys = [header.build + sentence.digest() for sentence in corpus.sentences]
+    known = records.sentences_of(nodes(run, cypher.BY_KEY["Sentence"], keys=keys))
+    lexicon = read_lexicon(run, header, corpus.lexicon.words, corpus.lexicon.forms)
+    touched = Corpus(sentences=dict(known), lexicon=lexicon, size=header.sentences)
+    touched.merge(corpus)
+
+    def merge(label: str, rows: Iterable[records.Properties]) -> tuple[list[str], int]:
+        ((ids, new),) = run(cypher.MERGE_NODES[label], rows=list(rows))
+        return ids, new
+
+    words, new_words = merge("Word", records.word_rows(header, lexicon.words))
+    phrases, new_phrases = merge("Phrase", records.phrase_rows(header, structure))
+    ids = words + phrases
+    ((new_links,),) = run(cypher.MERGE_LINKS, rows=list(records.link_rows(structure, ids)))
+    sentences, _ = merge("Sentence", records.sentence_rows(header, touched.sentences))
+    roots = dict(zip(structure.sentences, structure.roots, strict=True))
+    run(
+        cypher.CREATE_ROOTS,
+        rows=[[id_, ids[roots[s]]] for s, id_ in zip(touched.sentences, sentences, strict=True) if s not in known],
+    )
+    merge("Form", records.form_rows(header, lexicon.forms))
+    return replace(
+        header,
+        ctn_version=__version__,
+        revision=new_id(),
+        digest=corpus.digest(onto=header.digest),
+        sentences=touched.size,
+        words=header.words + new_words,
+        phrases=header.phrases + new_phrases,
+        links=header.links + new_links,
+    )

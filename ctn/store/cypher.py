@@ -1,0 +1,113 @@
+"""The Cypher that reads and writes networks. docs/graph.md describes the graph.
+
+Every node's `key` starts with a random prefix that only its :Network node knows. That is how ctn tells its own nodes
+from other people's, and the current build of a network from one that is being written or swept away.
+"""
+
+from collections.abc import Callable
+
+KEYED = ("Cue", "Model", "Sentence", "Form", "Phrase", "Word")
+"""The labels of nodes with a key, in an order of deletion that never leaves a hub with many links to cut."""
+
+SCHEMA = {
+    "ctn_lock": "CREATE CONSTRAINT ctn_lock IF NOT EXISTS FOR (n:CtnLock) REQUIRE n.network IS UNIQUE",
+    **{
+        f"ctn_{label.lower()}": f"CREATE INDEX ctn_{label.lower()} IF NOT EXISTS FOR (n:{label}) ON (n.key)"
+        for label in KEYED
+    },
+}
+ONLINE_INDEXES = "SHOW INDEXES YIELD name, state WHERE state = 'ONLINE' RETURN name"
+AWAIT_INDEXES = "CALL db.awaitIndexes(600)"
+
+# --- Networks
+
+_NETWORK = "MATCH (n:Network {name: $name}) WHERE n.ctn_version IS NOT NULL"
+NETWORKS = "MATCH (n:Network) WHERE n.ctn_version IS NOT NULL RETURN properties(n) AS n ORDER BY n.name"
+NETWORK = f"{_NETWORK} RETURN properties(n) AS n"
+# Taking the write lock waits for a commit that is half applied. This is always rolled back.
+SETTLED_NETWORK = f"{_NETWORK} SET n.name = $name RETURN properties(n) AS n"
+CREATE_NETWORK = "CREATE (n:Network) SET n = $properties"
+UPDATE_NETWORK = f"{_NETWORK} SET n = $properties"
+DELETE_NETWORK = f"{_NETWORK} DETACH DELETE n"
+
+# --- Writers' lock and leftovers
+
+# A second writer that creates the same node waits on the uniqueness constraint. The node is never committed.
+LOCK = "CREATE (:CtnLock {network: $name})"
+UNLOCK = "MATCH (lock:CtnLock {network: $name}) DELETE lock"
+MARK_LEFTOVER = "CREATE (:CtnLeftover {network: $name, prefix: $prefix})"
+UNMARK_LEFTOVER = "MATCH (mark:CtnLeftover {prefix: $prefix}) DELETE mark"
+LEFTOVERS = "MATCH (mark:CtnLeftover {network: $name}) RETURN mark.prefix AS prefix"
+
+
+def _per_label(statement: Callable[[str], str]) -> dict[str, str]:
+    return {label: statement(label) for label in KEYED}
+
+
+SWEEP = _per_label(
+    lambda label: (
+        f"""
+    MATCH (n:{label}) WHERE n.key STARTS WITH $prefix
+    CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF {20 if label == "Cue" else 10_000} ROWS"""
+    )
+)
+
+# --- Writing a new build
+
+CREATE_NODES = _per_label(
+    lambda label: f"UNWIND $rows AS row CREATE (n:{label}) SET n = row RETURN collect(elementId(n)) AS ids"
+)
+CREATE_LINKS = """
+UNWIND $rows AS row
+MATCH (child) WHERE elementId(child) = row[0]
+MATCH (phrase) WHERE elementId(phrase) = row[1]
+CREATE (child)-[:PART_OF {count: row[2], weight: log10(row[2] + 1), positions: row[3]}]->(phrase)"""
+CREATE_ROOTS = """
+UNWIND $rows AS row
+MATCH (sentence) WHERE elementId(sentence) = row[0]
+MATCH (root) WHERE elementId(root) = row[1]
+CREATE (sentence)-[:PARSED_AS]->(root)"""
+MOVE_SCORES = """
+MATCH (cue:Cue)-[old:SCORES]->(before:Word) WHERE cue.key STARTS WITH $uid
+MATCH (word:Word {key: $build + substring(before.key, size($build))})
+CREATE (cue)-[new:SCORES]->(word) SET new = properties(old)
+DELETE old"""
+
+# --- Adding to a build in place
+
+MERGE_NODES = _per_label(
+    lambda label: (
+        f"""
+    UNWIND $rows AS row
+    MERGE (n:{label} {{key: row.key}})
+    WITH n, row, n.name IS NULL AS new
+    SET n += row
+    RETURN collect(elementId(n)) AS ids, sum(toInteger(new)) AS new"""
+    )
+)
+MERGE_LINKS = """
+UNWIND $rows AS row
+MATCH (child) WHERE elementId(child) = row[0]
+MATCH (phrase) WHERE elementId(phrase) = row[1]
+MERGE (phrase)<-[link:PART_OF]-(child)
+WITH link, row, link.count IS NULL AS new, coalesce(link.count, 0) + row[2] AS count
+SET link.count = count, link.weight = log10(count + 1), link.positions = row[3]
+RETURN sum(toInteger(new)) AS new"""
+
+# --- Reading
+
+BY_KEY = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key IN $keys RETURN properties(n) AS n")
+BY_PREFIX = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key STARTS WITH $prefix RETURN properties(n) AS n")
+QUERY = "CALL ctn.query($name, $cue, $options) YIELD rank, word, score, together, note"
+EXPLAIN = """
+CALL ctn.explain($name, $cue, $word, {top: $top}) YIELD path, share
+WITH share, nodes(path) AS nodes, relationships(path) AS links
+RETURN share, [i IN range(0, size(links)) | [nodes[i].key, nodes[i].name, i > 0 AND endNode(links[i - 1]) = nodes[i]]] AS steps"""
+EXAMPLES = """
+MATCH (phrase:Phrase) WHERE phrase.key IN $keys
+CALL (phrase) {
+    MATCH (phrase)-[:PART_OF*0..]->(root) WITH DISTINCT root
+    MATCH (root)<-[:PARSED_AS]-(sentence)
+    RETURN sentence.name AS text ORDER BY size(text), text LIMIT 1
+}
+RETURN phrase.key AS key, text"""

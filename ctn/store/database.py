@@ -1,0 +1,123 @@
+"""A connection to Neo4j whose failures are ctn's errors."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
+
+import neo4j
+from neo4j import exceptions
+
+from ctn import __version__
+from ctn.errors import ServerError, StoreError
+
+OLDEST_SERVER = (5, 26)
+
+Rows = list[neo4j.Record]
+
+
+class Run(Protocol):
+    """Runs one statement. Users' text travels only as parameters."""
+
+    def __call__(self, query: str, /, **parameters: Any) -> Rows: ...
+
+
+class NoProceduresError(StoreError):
+    """The server does not have ctn's plugin."""
+
+
+class Database:
+    """One database of one server.
+
+    Parameters
+    ----------
+    cure : str
+        What to do when the server cannot be reached or refuses the password.
+    """
+
+    def __init__(self, uri: str, user: str, password: str | None, name: str | None, cure: str) -> None:
+        self.address = re.sub(r"(?<=//).*@", "", uri)
+        self._name, self._cure = name, cure
+        if self.address != uri:
+            raise ServerError("The server's address holds a login. Put it in NEO4J_USERNAME and NEO4J_PASSWORD.")
+        with self._translated():
+            try:
+                self.driver = neo4j.GraphDatabase.driver(
+                    uri,
+                    auth=None if password is None else (user, password),
+                    user_agent=f"ctn/{__version__}",
+                    telemetry_disabled=True,
+                    notifications_min_severity="OFF",
+                    connection_timeout=10,
+                    max_transaction_retry_time=15,
+                    fetch_size=-1,
+                )
+            except (ValueError, exceptions.ConfigurationError):
+                raise ServerError(f"{uri!r} is no Neo4j address. Write it as bolt://HOST:7687.") from None
+            try:
+                self.version = self._checked_version()
+            except BaseException:
+                self.driver.close()
+                raise
+
+    def _checked_version(self) -> str:
+        (kernel,) = self.run("CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' RETURN versions")
+        version = kernel["versions"][0]
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_SERVER:
+            raise ServerError(f"{self.address} runs Neo4j {version}. Upgrade it to 5.26 or later, or unset NEO4J_URI.")
+        return version
+
+    def run(self, query: str, /, **parameters: Any) -> Rows:
+        """Run a statement as a transaction of its own. It is never repeated, since it may have been committed."""
+        with self._translated(), self.driver.session(database=self._name) as session:
+            return list(session.run(query, parameters))
+
+    def run_repeatable(self, query: str) -> None:
+        """Run a statement that does no harm if it runs twice, and run it again after a passing failure."""
+        with self._translated():
+            self.driver.execute_query(query, database_=self._name)
+
+    @contextmanager
+    def transaction(self, *, commit: bool = True) -> Iterator[Run]:
+        """Yield what runs statements in one transaction. An error leaves none of them done."""
+        with self._translated(), self.driver.session(database=self._name) as session:
+            transaction = session.begin_transaction()
+
+            def run(query: str, /, **parameters: Any) -> Rows:
+                with self._translated():
+                    return list(transaction.run(query, parameters))
+
+            try:
+                yield run
+            except BaseException:
+                with suppress(exceptions.DriverError, exceptions.Neo4jError):
+                    transaction.rollback()
+                raise
+            end: Callable[[], None] = transaction.commit if commit else transaction.rollback
+            end()
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthError:
+            raise ServerError(f"Neo4j at {self.address} refused the user name or password. {self._cure}") from None
+        except exceptions.Neo4jError as error:
+            raise self._refusal(error) from error
+        except (exceptions.DriverError, exceptions.BoltError) as error:
+            raise ServerError(f"Neo4j at {self.address} does not answer. {self._cure}") from error
+
+    def _refusal(self, error: exceptions.Neo4jError) -> StoreError:
+        code, said = error.code or "", " ".join((error.message or "").split())
+        if code.endswith("ProcedureNotFound") and "`ctn." in said:
+            return NoProceduresError("This server lacks ctn's procedures. Install the jar from `ctn server plugin`.")
+        if code.endswith("DatabaseNotFound"):
+            return StoreError(f"Neo4j at {self.address} has no database {self._name!r}. Check NEO4J_DATABASE.")
+        cures = {
+            "Memory": "Give the server more heap (for ctn's own: set CTN_HEAP, then `ctn server stop`).",
+            "TimedOut": "Raise the server's db.transaction.timeout.",
+            "ConstraintValidationFailed": "A constraint that ctn did not make is in the way: use another database.",
+            "Statement.Syntax": "Correct the query.",
+        }
+        cure = next((cure for sign, cure in cures.items() if sign in code), "Check its free disk space and its log.")
+        return StoreError(f"Neo4j refused: {said.split('Caused by: ')[-1][:300].rstrip('.')}. {cure}")

@@ -1,0 +1,116 @@
+package ctn;
+
+import java.util.Arrays;
+
+/** The activation that spreads from one word. It mirrors ctn/network/spread.py, which explains the method. */
+record Spread(Snapshot net, int source, long[] cuts) {
+    private static final double FAINT = 1e-250;
+
+    boolean isCut(int from, int to) {
+        for (long cut : cuts) if (cut == Snapshot.pair(from, to)) return true;
+        return false;
+    }
+
+    private boolean touchesCut(int node) {
+        for (long cut : cuts) if ((int) cut == node || cut >> 32 == node) return true;
+        return false;
+    }
+
+    /** Returns ln of the activation of each target: minus infinity where none arrives. */
+    double[] logActivation(int[] targets) {
+        double[] activation = inDoubles(), logs = new double[targets.length];
+        double[] exact = activation == null ? inLogs() : null;
+        for (int place = 0; place < targets.length; place++) {
+            int node = targets[place];
+            logs[place] = exact != null ? exact[node] : Math.log(activation[2 * node + 1] * net.strengths[node]);
+            if (node == source) logs[place] = 0;
+        }
+        return logs;
+    }
+
+    /** Returns each node's activation over its strength at 2 * node + 1, or null if doubles cannot hold it. */
+    private double[] inDoubles() {
+        double[] state = new double[2 * net.size], strengths = net.strengths;
+        int[] queue = new int[net.size + 1];
+        queue[0] = source;
+        state[2 * source] = 1;
+        for (int begin = 0, end = 1; begin < end && strengths[source] > 0; ) {
+            for (int place = begin; place < end; place++) {
+                int node = queue[place];
+                if ((state[2 * node + 1] = state[2 * node] / strengths[node]) < FAINT) return null;
+            }
+            double[] activation = new double[end - begin];
+            int tail = pass(state, queue, begin, end, activation);
+            if (begin == 0) activation[0] = 1;
+            for (int place = begin; place < end; place++) {
+                state[2 * queue[place] + 1] = activation[place - begin] / strengths[queue[place]];
+            }
+            begin = end;
+            end = tail;
+        }
+        return state;
+    }
+
+    /** Gathers one level's activation, passes its first arrivals on, and returns the queue's new end. */
+    private int pass(double[] state, int[] queue, int begin, int end, double[] activation) {
+        int[] starts = net.starts, neighbours = net.neighbours;
+        double[] weights = net.weights;
+        int tail = end;
+        for (int place = begin; place < end; place++) {
+            int node = queue[place];
+            boolean guarded = touchesCut(node);
+            double offer = state[2 * node + 1], total = 0;
+            for (int link = starts[node], last = starts[node + 1]; link < last; link++) {
+                int other = neighbours[link];
+                if (!guarded || !isCut(other, node)) total += state[2 * other + 1] * weights[link];
+                if (guarded && isCut(node, other)) continue;
+                queue[tail] = other;
+                tail += (int) (Double.doubleToRawLongBits(state[2 * other]) - 1 >>> 63); // 1 if new, with no branch
+                state[2 * other] += offer * weights[link];
+            }
+            activation[place - begin] = total;
+        }
+        return tail;
+    }
+
+    /** Fills in each node's distance from the source, or -1, and returns the reached nodes, nearest first. */
+    int[] search(int[] level) {
+        int[] queue = new int[net.size];
+        Arrays.fill(level, -1);
+        level[queue[0] = source] = 0;
+        int found = 1;
+        for (int done = 0; done < found; done++) {
+            int node = queue[done];
+            for (int link = net.starts[node]; link < net.starts[node + 1]; link++) {
+                int other = net.neighbours[link];
+                if (level[other] < 0 && !isCut(node, other)) level[queue[found++] = other] = level[node] + 1;
+            }
+        }
+        return Arrays.copyOf(queue, found);
+    }
+
+    private double[] inLogs() {
+        int[] level = new int[net.size], order = search(level);
+        double[] first = new double[net.size];
+        Arrays.fill(first, Double.NEGATIVE_INFINITY);
+        first[source] = 0;
+        double[] whole = first.clone();
+        for (double[] gathering : new double[][] {first, whole}) {
+            for (int node : order) {
+                for (int link = net.starts[node]; link < net.starts[node + 1]; link++) {
+                    int other = net.neighbours[link];
+                    boolean nearer = level[other] == level[node] - 1;
+                    if (!isCut(other, node) && (nearer || gathering == whole && level[other] == level[node])) {
+                        double share = Math.log(net.weights[link] / net.strengths[other]);
+                        gathering[node] = addLogs(gathering[node], (nearer ? gathering : first)[other] + share);
+                    }
+                }
+            }
+        }
+        return whole;
+    }
+
+    private static double addLogs(double a, double b) {
+        return Math.min(a, b) == Double.NEGATIVE_INFINITY ? Math.max(a, b) : Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+    }
+}

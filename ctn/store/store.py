@@ -1,0 +1,160 @@
+"""The networks of one database."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from ctn.corpora.files import File
+from ctn.errors import InputError, StoreError
+from ctn.progress import log
+from ctn.store import cypher
+from ctn.store.database import Database
+from ctn.store.reading import find_header, nodes, unknown_network
+from ctn.store.records import Header
+from ctn.store.stored import INFO, StoredNetwork
+from ctn.store.writer import Writer, writing
+
+if TYPE_CHECKING:
+    from ctn.network.memory import Network
+
+MAX_NAME = 200
+"""Characters in the name of a network."""
+
+
+def connect(
+    uri: str | None = None, *, user: str | None = None, password: str | None = None, database: str | None = None
+) -> "Store":
+    """Return the store of networks, for use in a ``with`` block.
+
+    The arguments default to ``NEO4J_URI``, ``NEO4J_USERNAME``, ``NEO4J_PASSWORD`` and ``NEO4J_DATABASE``. With no
+    address it is the private server, which is fetched and started if need be.
+    """
+    if uri := uri or os.environ.get("NEO4J_URI"):
+        login = user or os.environ.get("NEO4J_USERNAME") or "neo4j", password or os.environ.get("NEO4J_PASSWORD")
+        cure = "Check NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD, or unset NEO4J_URI to use ctn's own server."
+        return Store(Database(uri, *login, database or os.environ.get("NEO4J_DATABASE") or None, cure))
+
+    from ctn.server.private import USER, PrivateServer
+
+    server = PrivateServer()
+    cure = f"Run the command again; if it still fails, see the password file and the logs in {server.folder}."
+    return Store(Database(server.start(), USER, server.password(), "neo4j", cure))
+
+
+class Store:
+    """Builds, finds and drops networks. Every write is all or nothing."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection. The server keeps running."""
+        self.database.driver.close()
+
+    def cypher(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+        """Run Cypher of your own, and return its rows."""
+        return pd.DataFrame([row.data() for row in self.database.run(query, **parameters)])
+
+    def networks(self) -> pd.DataFrame:
+        """Return a row for each stored network."""
+        return pd.DataFrame(nodes(self.database.run, cypher.NETWORKS), columns=INFO)
+
+    def network(self, name: str | None = None) -> StoredNetwork:
+        """Return a stored network, by default the only one."""
+        if name is None:
+            names = list(self.networks()["name"])
+            if len(names) > 1:
+                raise InputError(f"There are several networks. Pick one with -n: {', '.join(names)}.")
+            if not names:
+                raise InputError("No network is stored yet. Run `ctn build FILE` or `ctn demo`.")
+            (name,) = names
+        self._header(name)
+        return StoredNetwork(self.database, name)
+
+    def build(
+        self,
+        paths: File | Iterable[File],
+        name: str | None = None,
+        *,
+        append: bool = False,
+        replace: bool = False,
+        **reading: Any,
+    ) -> StoredNetwork:
+        """Read corpus files and store their network, by default under the first file's name.
+
+        The further keywords are those of `Reading`. Text that is appended is read as the network's own was.
+        """
+        from ctn.corpora.reading import default_name
+        from ctn.network.memory import Network
+        from ctn.store.building import check_settings
+
+        files = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        name = default_name(files) if name is None else name
+        if append:
+            header = self._header(name)
+            reading = {"keep": header.keep, "language": header.language} | reading
+            check_settings(header, reading["keep"], reading["language"])
+        self.check_name(name, append=append, replace=replace)  # before the reading, which may take long
+        return self.save(Network.from_files(files, **reading), name, append=append, replace=replace)
+
+    def save(self, network: "Network", name: str, *, append: bool = False, replace: bool = False) -> StoredNetwork:
+        """Store a network that is in memory.
+
+        Parameters
+        ----------
+        append : bool
+            Add its sentences to a stored network, whose models and scores stay and become stale.
+        replace : bool
+            Take the place of a network of this name, if there is one, and of its models and scores.
+        """
+        from ctn.store import building
+
+        with writing(self.database, name) as writer:
+            self.check_name(name, append=append, replace=replace)
+            lost = "" if append else _belongings(writer)
+            if append:
+                building.append(writer, network.corpus)
+            else:
+                writer.point_at(building.stage_build(writer, network.corpus))
+        if lost:
+            log.warning("Dropped with the old network: %s.", lost)
+        return StoredNetwork(self.database, name)
+
+    def drop(self, name: str) -> None:
+        """Delete a network with its models and scores."""
+        with writing(self.database, name) as writer:
+            writer.existing()
+            writer.point_at(None)
+
+    def check_name(self, name: str, *, append: bool = False, replace: bool = False) -> None:
+        """Raise the error that a write under this name would meet."""
+        if append and replace:
+            raise InputError("Give --append or --replace, not both.")
+        if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+            raise InputError(
+                f"{name[:MAX_NAME]!r} cannot name a network. Give -n 1 to {MAX_NAME} printable characters."
+            )
+        if find_header(self.database.run, name) and not (append or replace):
+            raise StoreError(f"A network {name!r} exists already. Pass --append or --replace, or another name with -n.")
+
+    def _header(self, name: str) -> Header:
+        if header := find_header(self.database.run, name):
+            return header
+        raise unknown_network(self.database.run, name)
+
+
+def _belongings(writer: Writer) -> str:
+    """Return the models and scores of the writer's network, in words."""
+    if not writer.header:
+        return ""
+    models, cues = (nodes(writer.run, cypher.BY_PREFIX[label], prefix=writer.header.uid) for label in ("Model", "Cue"))
+    named = [f"the model {name}" for name in sorted(model["name"] for model in models)]
+    return ", ".join(named + [f"the scores of {len(cues):,} cue(s)"] * bool(cues))

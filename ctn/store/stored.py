@@ -1,0 +1,116 @@
+"""A network in Neo4j."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, TypeVar
+
+import pandas as pd
+
+from ctn.corpora.lexicon import Lexicon
+from ctn.errors import CtnError, StoreError
+from ctn.network.base import BaseNetwork
+from ctn.network.results import Path, Ranked, Request, Step
+from ctn.store import cypher
+from ctn.store.database import Database, NoProceduresError
+from ctn.store.reading import find_header, nodes, read_corpus, read_lexicon, unknown_network
+from ctn.store.records import Header, lexicon_of
+
+if TYPE_CHECKING:
+    from ctn.network.memory import Network
+
+T = TypeVar("T")
+
+INFO = ["name", "sentences", "words", "phrases", "links", "keep", "language"]
+_READ_ATTEMPTS = 50
+
+
+class StoredNetwork(BaseNetwork):
+    """A network in the graph. Questions go to the server's procedures, or to a copy in memory if it has none."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self.database, self.name = database, name
+        self._header: Header | None = None  # set while a consistent read is under way
+        self._loaded: tuple[Header, Network] | None = None
+
+    @property
+    def header(self) -> Header:
+        """The :Network node, as it is now, or as the read that is under way found it."""
+        return self._header or self._settled_header()
+
+    def _settled_header(self) -> Header:
+        with self.database.transaction(commit=False) as run:
+            header = find_header(run, self.name, cypher.SETTLED_NETWORK)
+        if header is None:
+            raise unknown_network(self.database.run, self.name)
+        return header
+
+    def consistently(self, read: Callable[[], T]) -> T:
+        """Return what `read` finds, starting again whenever a write was committed while it ran."""
+        if self._header:
+            return read()
+        try:
+            for _ in range(_READ_ATTEMPTS):
+                self._header = self._settled_header()
+                try:
+                    result = read()
+                except (CtnError, LookupError, TypeError, ValueError):  # half-deleted nodes can cause any of these
+                    if self._settled_header() == self._header:
+                        raise
+                else:
+                    if self._settled_header() == self._header:
+                        return result
+        finally:
+            self._header = None
+        raise StoreError(f"The network {self.name!r} keeps changing. Try again when the writes to it have ended.")
+
+    @property
+    def language(self) -> str:
+        return self.header.language
+
+    def info(self) -> pd.DataFrame:
+        return pd.DataFrame([asdict(self.header)], columns=INFO)
+
+    def load(self) -> "Network":
+        from ctn.network.memory import Network
+
+        def read() -> tuple[Header, Network]:
+            if self._loaded and self._loaded[0] == self.header:
+                return self._loaded
+            return self.header, Network(read_corpus(self.database.run, self.header), self.name)
+
+        self._loaded = self.consistently(read)
+        return self._loaded[1]
+
+    def look_up(self, names: set[str]) -> Lexicon:
+        return read_lexicon(self.database.run, self.header, names, names)
+
+    def vocabulary(self) -> Lexicon:
+        return lexicon_of(nodes(self.database.run, cypher.BY_PREFIX["Word"], prefix=self.header.build))
+
+    def rank(self, request: Request) -> list[Ranked]:
+        options = {key: value for key, value in asdict(request).items() if key != "cue"}
+        try:
+            return [
+                Ranked(*row)
+                for row in self.database.run(cypher.QUERY, name=self.name, cue=request.cue, options=options)
+            ]
+        except NoProceduresError:
+            return self.load().rank(request)
+
+    def paths(self, cue: Sequence[str], word: str, top: int) -> list[Path]:
+        run, prefix = self.database.run, self.header.build
+        try:
+            found = run(cypher.EXPLAIN, name=self.name, cue=list(cue), word=word, top=top)
+        except NoProceduresError:
+            return self.load().paths(cue, word, top)
+        examples = {
+            key: text
+            for key, text in run(cypher.EXAMPLES, keys=list({step[0] for _, steps in found for step in steps}))
+        }
+        return [
+            Path(
+                tuple(Step(key.removeprefix(prefix), name, rising, examples.get(key)) for key, name, rising in steps),
+                share,
+            )
+            for share, steps in found
+        ]
