@@ -24,6 +24,7 @@ TRAINED = {
     "lstm": "ctn.neural.lstm:Lstm",
     "lstm-reversed": "ctn.neural.lstm:ReversedLstm",
     "gpt2": "ctn.neural.gpt2:Gpt2",
+    "dual-path": "ctn.neural.dual_path.scorer:DualPathScorer",
 }
 """Models that `ctn train` learns from a corpus: each is a `Trainable` class."""
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ctn import __version__
-from ctn.cli import asking, corpus, networks, reproduce, server
+from ctn.cli import asking, corpus, dual_path, networks, reproduce, server
 from ctn.errors import CtnError
 from ctn.progress import log
 
@@ -59,5 +59,6 @@ for _command in (
     server.server,
     corpus.corpus,
     reproduce.reproduce,
+    dual_path.dual_path,
 ):
     main.add_command(_command)

@@ -2,6 +2,7 @@
 
 import click
 
+from ctn.cli import dual_path
 from ctn.cli.options import encoding_option
 
 
@@ -29,3 +30,6 @@ def instruments(
         return
     lines = trees(read_design(lexicon, encoding), seed, blocks=blocks, preposition=not without_with, strict=strict)
     click.echo("\n".join(lines).encode())
+
+
+corpus.add_command(dual_path.corpus)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ctn.experiments.report import Report
 
 
-def experiment_options(seeds: int) -> Callable[[Callable[..., "Report"]], Callable[..., None]]:
+def experiment_options(seeds: int, first_seed: int = 0) -> Callable[[Callable[..., "Report"]], Callable[..., None]]:
     """Give a command the shared options, with `seeds` seeds by default, and print the Report that it returns.
 
     The command is called with ``run`` (a `Run`), ``models`` (a list of names, or None for all), ``changes`` (the
@@ -22,7 +22,13 @@ def experiment_options(seeds: int) -> Callable[[Callable[..., "Report"]], Callab
 
     def decorate(command: Callable[..., "Report"]) -> Callable[..., None]:
         @click.option("--seeds", type=click.IntRange(1), default=seeds, show_default=True, help="How many seeds.")
-        @click.option("--first-seed", type=click.IntRange(0, 2**31), default=0, help="The seed to count up from.")
+        @click.option(
+            "--first-seed",
+            type=click.IntRange(0, 2**31),
+            default=first_seed,
+            show_default=True,
+            help="The seed to count up from.",
+        )
         @click.option("--models", metavar="A,B", callback=commas, help="Run only these models.")
         @click.option(
             "--out",

@@ -2,7 +2,7 @@
 
 import click
 
-from ctn.cli import instruments
+from ctn.cli import dual_path, instruments
 
 
 @click.group()
@@ -15,3 +15,6 @@ def reproduce() -> None:
 
 reproduce.add_command(instruments.instruments)
 reproduce.add_command(instruments.attention)
+reproduce.add_command(dual_path.systematicity)
+reproduce.add_command(dual_path.productivity)
+reproduce.add_command(dual_path.questions)

@@ -45,8 +45,8 @@ def tree_of(message: Message, language: Language, *, fronted: int = 0) -> Phrase
     A question takes its auxiliary from clause number `fronted`. Only 0, the main clause, is grammatical; with 1 a
     centre-embedded question follows the structure-independent rule "move the first auxiliary".
     """
-    speaker = _Speaker(message, language, None if message.kind == "statement" else fronted)
-    main = speaker.clause(0)
+    builder = _Builder(message, language, None if message.kind == "statement" else fronted)
+    main = builder.clause(0)
     if message.kind == "statement":
         return Phrase("S", [*main.children, Leaf(".", END)])
     source = message.clauses[fronted]
@@ -63,7 +63,13 @@ def _fill(pattern: str, places: dict[str, Phrase | Leaf], tag: str) -> list[Phra
     return [places.get(item) or Leaf(tag, item) for item in pattern.split()]
 
 
-class _Speaker(NamedTuple):
+def _verb_phrase(parts: list[Phrase | Leaf]) -> Phrase:
+    if len(parts) > 1 and isinstance(parts[0], Leaf) and parts[0].tag == "MD":
+        return Phrase("VP", [parts[0], _verb_phrase(parts[1:])])
+    return Phrase("VP", parts)
+
+
+class _Builder(NamedTuple):
     message: Message
     language: Language
     fronted: int | None
@@ -90,15 +96,16 @@ class _Speaker(NamedTuple):
         parts = opened[0]
         if construction.pattern.index("V") < construction.pattern.index(construction.roles[0]):
             return Phrase("S", parts)
-        return Phrase("S", [*parts[:predicate], Phrase("VP", parts[predicate:])])
+        return Phrase("S", [*parts[:predicate], _verb_phrase(parts[predicate:])])
 
     def verb_group(self, level: int) -> list[Leaf]:
         clause = self.message.clauses[level]
         group = self.language.verb_group(clause.construction, clause.form)
         if level == self.fronted:
             group.remove(str(self.language.auxiliary(clause.construction, clause.form)))
+        tag = "VBN" if self.language.constructions[clause.construction].voice == "passive" else "VB"
         return [
-            Leaf("VB", clause.verb, level) if item == "V" else Leaf("RP" if item[0] == "-" else "MD", item, level)
+            Leaf(tag, clause.verb, level) if item == "V" else Leaf("RP" if item[0] == "-" else "MD", item, level)
             for item in group
         ]
 

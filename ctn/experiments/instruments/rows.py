@@ -43,6 +43,7 @@ ROWS = {
     "lstm": Row("lstm", (0.84, 0.26)),
     "lstm-reversed": Row("lstm-reversed", (0.86, 0.57)),
     "gpt2": Row("gpt2", (1.00, 0.87)),
+    "dual-path": Row("dual-path"),
     "lstm-shuffled": Row("lstm", changes={"order": "shuffled"}),
     "gpt2-untied": Row("gpt2", changes={"tied": False}),
 }

@@ -13,6 +13,8 @@ from ctn.neural.dual_path.examples import BINDING, CLIP, LINK, NONE, THRESHOLD
 
 _compiled = njit(cache=True, fastmath=True, error_model="numpy")
 _ONE = np.float32(1)
+_LIMIT = np.float32(30)
+"""Bounds an exponent, to keep out subnormal numbers, which are very slow."""
 
 
 class Matrices(NamedTuple):
@@ -40,11 +42,21 @@ class Switches(NamedTuple):
 
 
 @_compiled
+def _exp(x: np.float32) -> np.float32:
+    """Return e to the `x`, for `x` within 80 of 0. Unlike a call to the C library, this lets a loop be vectorised."""
+    power = np.floor(x * np.float32(1 / np.log(2)) + np.float32(0.5))
+    rest, series = x - power * np.float32(np.log(2)), _ONE
+    for term in range(7, 0, -1):
+        series = _ONE + series * rest * np.float32(1 / term)
+    return series * np.int32((np.int32(power) + 127) << 23).view(np.float32)
+
+
+@_compiled
 def _squash(x: np.ndarray, scale: float, shift: float) -> np.ndarray:
     """Replace `x` by the logistic function of ``scale * x - shift``."""
     flat, a, b = x.reshape(-1), np.float32(scale), np.float32(shift)
     for i in range(flat.size):
-        flat[i] = _ONE / (_ONE + np.exp(min(b - a * flat[i], np.float32(50))))
+        flat[i] = _ONE / (_ONE + _exp(max(min(b - a * flat[i], _LIMIT), -_LIMIT)))
     return x
 
 
@@ -59,12 +71,14 @@ def _slope(error: np.ndarray, y: np.ndarray, scale: float) -> np.ndarray:
 
 @_compiled
 def _softmax(x: np.ndarray, scale: float) -> np.ndarray:
-    """Replace each row of `x` by its softmax. The floor keeps out subnormal numbers, which are very slow."""
+    """Replace each row of `x` by its softmax."""
     for t in range(len(x)):
         row, total = x[t], np.float32(0)
-        top = row.max()
+        top = row[0]
         for i in range(row.size):
-            row[i] = np.exp(max(np.float32(scale) * (row[i] - top), np.float32(-40)))
+            top = max(top, row[i])
+        for i in range(row.size):
+            row[i] = _exp(max(np.float32(scale) * (row[i] - top), -_LIMIT))
             total += row[i]
         _scale(row, 1 / total)
     return x

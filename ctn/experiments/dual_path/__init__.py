@@ -1,0 +1,1 @@
+"""The three experiments of Fitz & Chang: systematicity, productivity and complex questions."""

@@ -1,0 +1,55 @@
+"""Trained speakers to play with. Each is trained once, and then kept in the user's cache."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+import ctn
+from ctn.corpora.dual_path.designs import DESIGNS
+from ctn.corpora.dual_path.language import Language
+from ctn.corpora.dual_path.language_file import read_language
+from ctn.neural.dual_path.settings import preset
+from ctn.neural.dual_path.speaker import Speaker
+from ctn.progress import log, progress
+from ctn.training import override
+
+
+def trained_speaker(
+    experiment: str = "systematicity",
+    model: str = "best",
+    *,
+    language: Language | None = None,
+    changes: Mapping[str, Any] | None = None,
+    seed: int = 0,
+) -> Speaker:
+    """Return the network that ``ctn reproduce`` trains for this experiment, model and seed, with `changes`."""
+    language, settings = language or read_language(), override(preset(experiment, model), changes or {})
+    speaker = Speaker(language, settings, seed)
+    identity = json.dumps([experiment, language.model_dump(), settings.model_dump(), seed, ctn.__version__])
+    digest = hashlib.blake2b(identity.encode(), digest_size=12)
+    for module in sorted(Path(__file__).parent.glob("*.py")):  # whoever edits the equations wants them trained again
+        digest.update(module.read_bytes())
+    file = platformdirs.user_cache_path("ctn") / "dual-path" / f"{digest.hexdigest()}.safetensors"
+    with suppress(OSError, SafetensorError):
+        speaker.network.load_arrays(load_file(file))
+        return speaker
+
+    with progress(f"Training the {model} model of {experiment}, once", settings.epochs) as advance:
+        for _ in speaker.learn(DESIGNS[experiment](language, seed, settings.sentences, 0).training):
+            advance(1)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        partial = file.with_suffix(f".{os.getpid()}.partial")
+        save_file(speaker.network.arrays(), partial)
+        partial.replace(file)
+    except (OSError, SafetensorError):
+        log.warning("The model cannot be kept in %s, so it will be trained again next time.", file.parent)
+    return speaker

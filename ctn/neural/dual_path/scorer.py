@@ -1,0 +1,205 @@
+"""The Dual-path model as a Scorer, trained on a corpus's verbs and their roles."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+import torch
+from pydantic import Field
+
+from ctn.corpora.corpus import Corpus
+from ctn.corpora.lexicon import commonest
+from ctn.corpora.sentence import OBJECT, SUBJECT
+from ctn.counts.text import VocabularySettings, kind_of, vocabulary
+from ctn.errors import InputError
+from ctn.neural.device import threads_for
+from ctn.neural.dual_path import frames
+from ctn.neural.dual_path.examples import NONE, Examples
+from ctn.neural.dual_path.frames import MARKERS, PARTICIPANTS, RARE_ID, Clause
+from ctn.neural.dual_path.model import DualPath
+from ctn.neural.dual_path.settings import NetworkSettings
+from ctn.neural.dual_path.trainer import train
+from ctn.progress import log, progress
+from ctn.scoring import Cue
+from ctn.training import Weights
+
+_OPEN = "___"
+_MOST_LEARNED = 3000
+"""A learned lexicon links every concept to every word, which is too slow for more words than this."""
+_MOST_HELD_OUT = 3000
+_AT_ONCE = 128
+
+
+class CorpusSettings(NetworkSettings, VocabularySettings):
+    """A network, and how a corpus's clauses are put to it."""
+
+    leave_out: float = Field(0.5, gt=0, le=1, description="The chance that a message lacks a participant's concept.")
+    demote: float = Field(0.25, gt=0, lt=1, description="The chance that a subject is said last.")
+    held_out: float = Field(0, ge=0, lt=0.5, description="The share of clauses kept back to measure perplexity.")
+
+
+_TEXT = CorpusSettings(lexicon="given", compress=48, ccompress=48, bptt=True, decay=1e-5, min_count=2, held_out=0.03)
+
+
+@dataclass(eq=False, repr=False)
+class DualPathScorer:
+    """Scores a candidate by its log-probability at its place in a clause.
+
+    The message binds the cue's words to their roles, and leaves the candidate's role open. Training leaves roles open
+    at random, so the network has practised that question.
+
+    Attributes
+    ----------
+    words : list of str
+        The vocabulary. The network numbers `MARKERS` first, then these.
+    verbs : dict
+        For each verb, the share of its uses in which it is one, and its commonest preposition.
+    """
+
+    settings: CorpusSettings
+    network: DualPath
+    words: list[str]
+    verbs: dict[str, tuple[float, str]]
+    report: Mapping[str, float | str]
+
+    presets: ClassVar[Mapping[str, CorpusSettings]] = {
+        "paper": CorpusSettings(bptt=True, decay=2e-4, epochs=5),
+        "small": _TEXT.model_copy(update={"min_count": 1, "held_out": 0, "epochs": 40}),
+        "text": _TEXT,
+    }
+
+    @classmethod
+    def preset_for(cls, corpus: Corpus) -> str:
+        return kind_of(corpus)
+
+    @classmethod
+    def train(cls, corpus: Corpus, settings: CorpusSettings, *, seed: int = 0, device: str = "cpu") -> Self:
+        if device != "cpu":
+            log.warning("dual-path learns one sentence at a time, and so stays on the CPU.")
+        counts = frames.count_clauses(corpus)
+        if not counts:
+            raise InputError(
+                "dual-path learns from verbs with their subjects and objects, and this corpus shows none. "
+                "Build the network from CoNLL-U, or from trees labelled with S, VP and PP."
+            )
+        wanted = min(_MOST_HELD_OUT, int(settings.held_out * counts.total()))
+        held = [clause for clause, count in counts.items() if count == 1][:wanted]  # sorted by digest, so at random
+        counts -= Counter(held)
+        words = vocabulary([(tuple(filter(None, clause)), count) for clause, count in counts.items()], settings)
+        if settings.lexicon == "learned" and len(words) > _MOST_LEARNED:
+            raise InputError(f"{len(words)} words are too many for a learned lexicon. Pass --set lexicon=given.")
+
+        model = cls(settings, DualPath(frames.sizes(len(words)), settings, seed), words, _verbs(counts), {})
+        clauses = frames.number(list(counts), model.index).repeat(list(counts.values()), axis=0)
+        random = np.random.default_rng([seed, 1])
+
+        def lesson() -> Examples:
+            left_open = PARTICIPANTS & (random.random(clauses.shape) < settings.leave_out)
+            return frames.examples(clauses, left_open, random.random(len(clauses)) < settings.demote)
+
+        report: dict[str, float | str] = {"words": len(words), "clauses": len(clauses)}
+        with progress("Training dual-path", settings.epochs) as advance:
+            for loss in train(model.network, lesson, random):
+                report["loss"] = float(loss)
+                advance(1)
+        model.report = report | model._perplexities(clauses, frames.number(held, model.index))
+        return model
+
+    def weights(self) -> Weights:
+        arrays = {name: array.copy() for name, array in self.network.arrays().items()}
+        return Weights(arrays, {"words": self.words, "verbs": self.verbs, "report": dict(self.report)})
+
+    @classmethod
+    def restore(cls, settings: CorpusSettings, weights: Weights, *, device: str = "cpu") -> Self:
+        network = DualPath(frames.sizes(len(weights.extras["words"])), settings)
+        network.load_arrays(weights.arrays)
+        return cls(settings, network, **weights.extras)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """The number of each word."""
+        return {word: number for number, word in enumerate(self.words, len(MARKERS))}
+
+    def knows(self, word: str) -> bool:
+        return word in self.index
+
+    def clause(self, cue: Cue) -> Clause | None:
+        """Return the clause that `cue` stands for, with ``___`` for the candidate, or None if it has no verb.
+
+        The verb is the word that is most often one. The word before it is the subject, and the last word after it the
+        object. Without a role, the candidate is the object or, if the cue has one, follows the verb's commonest
+        preposition.
+        """
+        places = [place for place, word in enumerate(cue.words) if word in self.verbs]
+        if not places:
+            return None
+        place = max(places, key=lambda place: self.verbs[cue.words[place]][0])
+        before, verb, after = cue.words[:place], cue.words[place], cue.words[place + 1 :]
+        clause = Clause(before[-1] if before else "", verb, after[-1] if after else "", "", "")
+        role = cue.role or (self.verbs[verb][1] if after else "") or OBJECT
+        if role in (SUBJECT, OBJECT):
+            return clause._replace(**{role: _OPEN})
+        return clause._replace(preposition=role, noun=_OPEN)
+
+    def describe(self, cue: Cue) -> str:
+        """Return the message, in the order in which it is said, and any words of the cue that it lacks."""
+        clause = self.clause(cue)
+        unknown = [
+            word
+            for word in dict.fromkeys([*cue.words, *(clause or ())])
+            if word not in ("", _OPEN) and not self.knows(word)
+        ]
+        if clause is None:
+            text, unused = "no message, as the cue has no verb", []
+        else:
+            parts = [f"{role}={word}" for role, word in zip(Clause._fields, clause, strict=True) if word]
+            text = " ".join([*parts[1:], parts[0]] if clause.subject == _OPEN else parts)
+            unused = [word for word in cue.words if word not in clause]
+        remarks = {"unknown": unknown, "no role for": unused}
+        return text + "".join(f" ({remark}: {', '.join(words)})" for remark, words in remarks.items() if words)
+
+    def score(self, cue: Cue, candidates: Sequence[str]) -> list[float | None]:
+        """Return natural-log probabilities, all from one message. A word that the message holds gets none."""
+        clause = self.clause(cue)
+        if clause is None or not all(map(self.knows, {*cue.words, *clause} - {"", _OPEN})):
+            return [None] * len(candidates)
+        scores = self._open_role(frames.number([clause], self.index), clause.index(_OPEN))[0]
+        return [
+            float(scores[self.index[word]]) if self.knows(word) and word not in clause else None for word in candidates
+        ]
+
+    def _open_role(self, clauses: np.ndarray, role: int) -> np.ndarray:
+        """Return, for each clause, every word's log-probability in `role`, which the message leaves open."""
+        asked, steps = frames.question(clauses, role)
+        with torch.no_grad(), threads_for(self.network):
+            logits = torch.stack([layers.logits for layers in self.network.run(asked, steps.max() + 1)])
+        return logits[steps, np.arange(len(steps))].double().log_softmax(dim=1).numpy()
+
+    def _perplexities(self, trained: np.ndarray, held: np.ndarray) -> dict[str, float]:
+        """Return how well held-out participants are guessed: by the network, and by their frequency in the role."""
+        own, baseline = [], []
+        for role in np.flatnonzero(PARTICIPANTS):
+            rows, seen = held[held[:, role] > RARE_ID], trained[trained[:, role] != NONE, role]
+            counts = np.bincount(seen, minlength=self.network.sizes.words) + 0.1
+            baseline += np.log(counts[rows[:, role]] / counts.sum()).tolist()
+            for start in range(0, len(rows), _AT_ONCE):
+                batch = rows[start : start + _AT_ONCE]
+                own += self._open_role(batch, role)[np.arange(len(batch)), batch[:, role]].tolist()
+        logs = {"perplexity": own, "role_frequency_perplexity": baseline}
+        return {name: float(np.exp(-np.mean(values))) for name, values in logs.items() if values}
+
+
+def _verbs(counts: Counter[Clause]) -> dict[str, tuple[float, str]]:
+    uses: Counter[str] = Counter()
+    prepositions: dict[str, Counter[str]] = defaultdict(Counter)
+    for clause, count in counts.items():
+        prepositions[clause.verb][clause.preposition] += count
+        for word in clause:
+            uses[word] += count
+    return {
+        verb: (seen.total() / uses[verb], commonest(seen - Counter({"": seen[""]})) if seen.keys() - {""} else "")
+        for verb, seen in prepositions.items()
+    }
