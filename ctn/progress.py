@@ -5,14 +5,30 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 log = logging.getLogger("ctn")
 """The command line prints this logger's notices. Python prints its warnings unless told otherwise."""
+
+_hidden = ContextVar("hidden", default=False)
+
+
+@contextmanager
+def without_progress() -> Iterator[None]:
+    """Show no progress of the work inside, which is one step of a bar that is shown already."""
+    token = _hidden.set(True)
+    try:
+        yield
+    finally:
+        _hidden.reset(token)
 
 
 @contextmanager
 def progress(task: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Show a bar on a terminal or in a notebook, elsewhere a line now and then. Yield what advances it."""
+    if _hidden.get():
+        yield lambda steps: None
+        return
     if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
         yield _Lines(task, total).advance
         return

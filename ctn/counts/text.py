@@ -52,11 +52,14 @@ def vocabulary(text: Text, settings: VocabularySettings) -> list[str]:
     return words[: settings.max_words]
 
 
+def count_tokens(corpus: Corpus) -> int:
+    return sum(len(sentence.tokens) * len(seen.places) for sentence, seen in corpus.sentences.items())
+
+
 def kind_of(corpus: Corpus) -> str:
     """Return the preset for `corpus`: ``paper`` for a few words in short, much repeated sentences, else by size."""
     words = {token for sentence in corpus.sentences for token in sentence.tokens}
-    lengths = [(len(sentence.tokens), len(seen.places)) for sentence, seen in corpus.sentences.items()]
-    tokens = sum(length * count for length, count in lengths)
-    if 0 < len(words) <= 1000 and tokens >= 100 * len(words) and max(lengths)[0] <= 7:
+    tokens, longest = count_tokens(corpus), max((len(sentence.tokens) for sentence in corpus.sentences), default=0)
+    if 0 < len(words) <= 1000 and tokens >= 100 * len(words) and longest <= 7:
         return "paper"
     return "text" if tokens >= 20_000 else "small"

@@ -21,7 +21,7 @@ import pydantic
 import ctn
 from ctn.errors import InputError
 from ctn.parallel import Workers, finished
-from ctn.progress import log, progress
+from ctn.progress import log, progress, without_progress
 
 Rows = Mapping[str, list[dict[str, Any]]]
 """What a job returns: named tables, each a list of rows whose values can be written as JSON."""
@@ -49,7 +49,8 @@ class Job:
 
     def __call__(self) -> Rows:
         start = time.process_time()
-        rows = self.work(**self.arguments)
+        with without_progress():
+            rows = self.work(**self.arguments)
         return {**rows, "jobs": [{"cpu_seconds": round(time.process_time() - start, 2)}]}
 
     def file_name(self) -> str:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ctn.neural.language_model import LanguageModel
 from ctn.neural.sequences import PAD_ID
-from ctn.neural.settings import SMALL_TEXT, TEXT, SequenceSettings
+from ctn.neural.settings import MEDIUM_TEXT, SMALL_TEXT, TEXT, SequenceSettings
 from ctn.neural.trainer import Predictor
 from ctn.training import Settings
 
@@ -106,6 +106,7 @@ class Gpt2(LanguageModel):
         "paper": Gpt2Settings(epochs=30, batch_size=128, pad_to=8),
         "quick": Gpt2Settings(epochs=10, batch_size=128),
         "small": Gpt2Settings(**SMALL_TEXT, width=64, mlp_width=128, heads=2, init_sd=0.02, learning_rate=0.003),
+        "medium": Gpt2Settings(**MEDIUM_TEXT, width=64, mlp_width=256, heads=2, init_sd=0.02, learning_rate=0.003),
         "text": Gpt2Settings(**TEXT, width=128, mlp_width=256, heads=4, init_sd=0.02, learning_rate=0.003),
     }
 

@@ -10,11 +10,11 @@ from typing import Any, Self
 import torch
 
 from ctn.corpora.corpus import Corpus
-from ctn.counts.text import kind_of, text_of, vocabulary
+from ctn.counts.text import count_tokens, kind_of, text_of, vocabulary
 from ctn.neural.device import find_device, seeded, threads_for
 from ctn.neural.prompts import ARTICLES, Prompt, find_openings, make_prompt
 from ctn.neural.sequences import MARKERS, encode, hold_out, unigram_perplexity
-from ctn.neural.settings import SequenceSettings
+from ctn.neural.settings import TEXT_FROM, SequenceSettings
 from ctn.neural.trainer import Predictor, fit, mean_loss
 from ctn.scoring import Cue
 from ctn.training import Weights
@@ -52,7 +52,8 @@ class LanguageModel(ABC):
 
     @classmethod
     def preset_for(cls, corpus: Corpus) -> str:
-        return kind_of(corpus)
+        kind = kind_of(corpus)
+        return "medium" if kind == "text" and count_tokens(corpus) < TEXT_FROM else kind
 
     @classmethod
     def train(cls, corpus: Corpus, settings: SequenceSettings, *, seed: int = 0, device: str = "cpu") -> Self:

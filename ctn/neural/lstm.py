@@ -7,7 +7,7 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from ctn.neural.language_model import LanguageModel
-from ctn.neural.settings import SMALL_TEXT, TEXT, SequenceSettings
+from ctn.neural.settings import MEDIUM_TEXT, SMALL_TEXT, TEXT, SequenceSettings
 from ctn.neural.trainer import Predictor
 from ctn.training import Settings, override
 
@@ -44,6 +44,7 @@ class Lstm(LanguageModel):
     presets: ClassVar[Mapping[str, Settings]] = {
         "paper": LstmSettings(optimizer="adagrad", learning_rate=0.06, order="blocked"),
         "small": LstmSettings(**SMALL_TEXT, layers=1, dropout=0.2, tied=True, learning_rate=0.01),
+        "medium": LstmSettings(**MEDIUM_TEXT, width=128, layers=1, dropout=0.3, tied=True, learning_rate=0.01),
         "text": LstmSettings(**TEXT, width=128, layers=1, dropout=0.2, tied=True, learning_rate=0.01),
     }
 

@@ -64,7 +64,8 @@ def batches(lengths: np.ndarray, settings: SequenceSettings, rng: np.random.Gene
     rows = rng.permutation(len(lengths))
     if settings.order == "bucketed":
         rows = rows[np.argsort(lengths[rows], kind="stable")]
-        batch = np.cumsum(lengths[rows]) // (settings.batch_size * lengths.mean())
+        tokens = min(settings.batch_size * lengths.mean(), lengths.sum() / 10)  # a tiny corpus still gets ten steps
+        batch = np.cumsum(lengths[rows]) // tokens
         buckets = np.split(rows, np.flatnonzero(np.diff(batch)) + 1)
         return [buckets[index] for index in rng.permutation(len(buckets))]
     blocks = [rows]

@@ -30,12 +30,10 @@ class SequenceSettings(VocabularySettings):
 SMALL_TEXT: dict[str, Any] = {"articles": False, "order": "bucketed", "warmup": 0.05, "epochs": 30, "batch_size": 16}
 """For natural text that has no word or sentence to spare."""
 
-TEXT: dict[str, Any] = SMALL_TEXT | {
-    "min_count": 3,
-    "max_words": 20_000,
-    "held_out": 0.05,
-    "epochs": 3,
-    "batch_size": 64,
-    "weight_decay": 0.05,
-}
-"""For natural text of some size."""
+MEDIUM_TEXT = SMALL_TEXT | {"min_count": 2, "held_out": 0.05, "epochs": 6, "batch_size": 32, "weight_decay": 0.05}
+"""For natural text that can spare some of both."""
+
+TEXT = MEDIUM_TEXT | {"min_count": 3, "max_words": 20_000, "epochs": 3, "batch_size": 64}
+"""For natural text of `TEXT_FROM` tokens or more."""
+
+TEXT_FROM = 250_000

@@ -106,9 +106,9 @@ def _with_sibling_task(items: pd.DataFrame) -> pd.DataFrame:
         return items
     subset = items[items["siblings"] & (items["task"] == GENERALIZATION)]
     subset = subset.assign(task=f"{GENERALIZATION}-{subset['cue'].nunique()}")
-    both = pd.concat([items, subset])
-    last = both.groupby(["model", "seed", "task"])["task"].transform(lambda rows: rows.index.max())
-    return both.iloc[last.to_numpy().argsort(kind="stable")].reset_index(drop=True)
+    after_its_task = items.index.to_series().groupby([items["model"], items["seed"], items["task"]]).transform("max")
+    subset = subset.set_axis(after_its_task[subset.index].to_numpy())
+    return pd.concat([items, subset]).sort_index(kind="stable").reset_index(drop=True)
 
 
 def _published(items: pd.DataFrame) -> dict[tuple[str, str], float]:
@@ -124,8 +124,8 @@ def _errors(items: pd.DataFrame) -> pd.DataFrame:
     """Count each kind of error, and give its share of all items and of all errors of that model and task."""
     by_task = items.groupby(["model", "task"], sort=False)["error"]
     errors = items.groupby(["model", "task", "error"], sort=False).size().rename("count").reset_index()
-    totals = errors.join(by_task.agg(["size", "count"]), on=["model", "task"], rsuffix="_all")
-    return errors.assign(of_items=totals["count"] / totals["size"], of_errors=totals["count"] / totals["count_all"])
+    totals = errors.join(by_task.agg(asked="size", wrong="count"), on=["model", "task"])
+    return errors.assign(of_items=totals["count"] / totals["asked"], of_errors=totals["count"] / totals["wrong"])
 
 
 def _ending_notes(items: pd.DataFrame, training: pd.DataFrame) -> list[str]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from ctn.corpora.constituents import read_brackets
 from ctn.corpora.corpus import Corpus
-from ctn.corpora.files import File
+from ctn.corpora.files import File, Source
 from ctn.corpora.instruments import BLOCKS, Design, trees
 from ctn.corpora.options import Reading
-from ctn.corpora.reading import corpus_files, corpus_of, read_corpus
+from ctn.corpora.reading import corpus_files, read_corpus
 from ctn.errors import InputError
 from ctn.experiments.instruments.items import Item, design_items, read_items, spelled
 from ctn.experiments.runner import digest_of
@@ -44,10 +45,11 @@ class Generated:
 
 @lru_cache(maxsize=4)  # a seed's jobs follow each other
 def _generate(wanted: Generated) -> Corpus:
-    lines = trees(
-        wanted.design, wanted.seed, blocks=wanted.blocks, preposition=wanted.preposition, strict=wanted.strict
-    )
-    return corpus_of(lines)
+    variant = {"preposition": wanted.preposition, "strict": wanted.strict}
+    lines = list(trees(wanted.design, wanted.seed, blocks=wanted.blocks, **variant))
+    distinct = dict.fromkeys(lines)  # reading each of them once saves most of a fast model's time
+    parses = dict(zip(distinct, read_brackets(enumerate(distinct, 1), Source("<generated>"), Reading()), strict=True))
+    return Corpus().add(parses[line] for line in lines)
 
 
 @dataclass(frozen=True)
