@@ -123,7 +123,8 @@ def _notes(experiment: str, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]
     if "children" in tables:
         means = ", ".join(f"{row.mean:.0%} ({row.model})" for row in tables["children"].itertuples())
         yield (
-            f"Correct centre-embedded questions: {means}; the paper's model {published.VALUES[experiment]['centre-embedded']:.0%}; "
+            f"Correct centre-embedded questions: {means}; "
+            f"the paper's model {published.VALUES[experiment]['centre-embedded']:.0%}; "
             f"children of about five {published.CHILDREN:.0%} (Ambridge, Rowland & Pine 2008)."
         )
     if experiment == "questions":

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 CHILDREN = 0.27
-"""Correct centre-embedded questions from children aged 4;7 to 5:7 (Ambridge, Rowland & Pine 2008), as the paper cites."""
+"""Correct centre-embedded questions at ages 4;7 to 5;7 (Ambridge, Rowland & Pine 2008), as the paper cites it."""
 
 VALUES = {
     "systematicity": {

@@ -65,7 +65,7 @@ class DualPath(nn.Module):
         self.w_compress_word = weights(settings.compress, sizes.words)  # Wp
 
     def step(self, previous: Tensor, message: Tensor, events: Tensor, last: Layers | None) -> Layers:
-        """Return the layers after the words `previous` (B), given `message` (B, roles, concepts) and `events` (B, E)."""
+        """Return the layers after the words `previous` (B), for `message` (B, roles, concepts) and `events` (B, E)."""
         settings, given = self.settings, self.settings.lexicon == "given"
         dynamic = settings.message == "dynamic"
         if not dynamic:

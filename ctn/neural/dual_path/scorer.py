@@ -41,7 +41,19 @@ class CorpusSettings(NetworkSettings, VocabularySettings):
     held_out: float = Field(0, ge=0, lt=0.5, description="The share of clauses kept back to measure perplexity.")
 
 
-_TEXT = CorpusSettings(lexicon="given", compress=48, ccompress=48, bptt=True, decay=1e-5, min_count=2, held_out=0.03)
+_TEXT = CorpusSettings(
+    lexicon="given",
+    compress=48,
+    ccompress=48,
+    init=0.5,
+    rate=0.3,
+    bptt=True,
+    decay=1e-5,
+    leave_out=0.8,
+    min_count=2,
+    max_words=5000,
+    held_out=0.03,
+)
 
 
 @dataclass(eq=False, repr=False)

@@ -57,8 +57,8 @@ PRESETS: dict[str, dict[str, SpeakerSettings]] = {
         "best": _BEST.model_copy(update={"clauses": 5, "hidden": 160, "epochs": 20}),
     },
     "questions": {
-        "paper": SpeakerSettings(clauses=2),
-        "best": SpeakerSettings(clauses=2, decay=1e-3, question=2, statement=2),
+        "paper": SpeakerSettings(clauses=2, decay=1e-3, epochs=15),
+        "best": SpeakerSettings(clauses=2, decay=1.5e-3, question=2, statement=2),
     },
 }
 
