@@ -6,7 +6,10 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import ctn
 from ctn.cli import main
+from ctn.progress import log
+from ctn.server.private import PrivateServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -30,6 +33,7 @@ def home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         yield folder
+        PrivateServer().stop()
 
 
 @pytest.fixture(scope="session")
@@ -55,3 +59,23 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def store(home):
+    """The store on the test run's private Neo4j, which is started on first use."""
+    with ctn.connect() as store:
+        yield store
+
+
+@pytest.fixture
+def empty_store(store):
+    """The store, with nothing in it."""
+    store.cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+    return store
+
+
+@pytest.fixture(autouse=True)
+def _notices():
+    """Undo what the command line does to the logger, so that caplog sees it."""
+    log.handlers, log.propagate = [], True
