@@ -16,13 +16,15 @@ from ctn.training import Settings
 class HalSettings(VectorSettings):
     """The defaults are the paper's."""
 
-    dimensions: int = Field(30, ge=1, description="Singular vectors to keep.")
-    window: int = Field(4, ge=1, le=1000, description="The farthest neighbour that counts.")
-    weights: Literal["linear", "flat"] = Field("linear", description="Whether nearer neighbours count for more.")
-    direction: Literal["sum", "forward", "backward", "concatenated"] = Field(
-        "sum", description="Count the words that follow, those that precede, both together, or both apart."
+    dimensions: int = Field(default=30, ge=1, description="Singular vectors to keep.")
+    window: int = Field(default=4, ge=1, le=1000, description="The farthest neighbour that counts.")
+    weights: Literal["linear", "flat"] = Field(
+        default="linear", description="Whether nearer neighbours count for more."
     )
-    logarithm: bool = Field(False, description="Reduce ln(1 + count), so that function words do not dominate.")
+    direction: Literal["sum", "forward", "backward", "concatenated"] = Field(
+        default="sum", description="Count the words that follow, those that precede, both together, or both apart."
+    )
+    logarithm: bool = Field(default=False, description="Reduce ln(1 + count), so that function words do not dominate.")
 
 
 class HalSum(VectorModel):

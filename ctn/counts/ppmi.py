@@ -14,8 +14,10 @@ from ctn.training import Settings
 
 
 class PpmiSettings(VectorSettings):
-    singular_power: float = Field(0.5, ge=0, le=1, description="Scale each by its singular value to this power.")
-    context_exponent: float = Field(0.75, gt=0, le=1, description="Below 1, rare contexts count for less.")
+    singular_power: float = Field(
+        default=0.5, ge=0, le=1, description="Scale each by its singular value to this power."
+    )
+    context_exponent: float = Field(default=0.75, gt=0, le=1, description="Below 1, rare contexts count for less.")
 
 
 class Ppmi(VectorModel):

@@ -19,8 +19,8 @@ END = "<EOS>"
 class VocabularySettings(Settings):
     """Which words a model learns. It gives no score to the others."""
 
-    min_count: int = Field(1, ge=1, description="Leave out words that are rarer than this.")
-    max_words: int = Field(50_000, ge=1, description="Keep only this many of the commonest words.")
+    min_count: int = Field(default=1, ge=1, description="Leave out words that are rarer than this.")
+    max_words: int = Field(default=50_000, ge=1, description="Keep only this many of the commonest words.")
 
 
 def text_of(corpus: Corpus, without: Collection[str] = ()) -> Text:

@@ -21,8 +21,8 @@ _NEGLIGIBLE = 1e-10
 
 
 class VectorSettings(VocabularySettings):
-    dimensions: int = Field(300, ge=1, description="Singular vectors to keep.")
-    singular_power: float = Field(0, ge=0, le=1, description="Scale each by its singular value to this power.")
+    dimensions: int = Field(default=300, ge=1, description="Singular vectors to keep.")
+    singular_power: float = Field(default=0, ge=0, le=1, description="Scale each by its singular value to this power.")
 
 
 class VectorModel(ABC):

@@ -16,14 +16,16 @@ from ctn.training import Settings
 
 
 class Gpt2Settings(SequenceSettings):
-    width: int = Field(16, ge=1, description="Units in the residual stream.")
-    mlp_width: int = Field(4, ge=1, description="Hidden units of each layer's MLP.")
-    layers: int = Field(2, ge=1, description="Transformer layers.")
-    heads: int = Field(1, ge=1, description="Attention heads a layer.")
-    dropout: float = Field(0.1, ge=0, lt=1, description="On embeddings and attention weights.")
-    residual_dropout: float = Field(0, ge=0, lt=1, description="On what each layer adds to the residual stream.")
-    tied: bool = Field(True, description="Use the embedding as the output layer.")
-    init_sd: float = Field(0.002, gt=0, description="Standard deviation of the first weights.")
+    width: int = Field(default=16, ge=1, description="Units in the residual stream.")
+    mlp_width: int = Field(default=4, ge=1, description="Hidden units of each layer's MLP.")
+    layers: int = Field(default=2, ge=1, description="Transformer layers.")
+    heads: int = Field(default=1, ge=1, description="Attention heads a layer.")
+    dropout: float = Field(default=0.1, ge=0, lt=1, description="On embeddings and attention weights.")
+    residual_dropout: float = Field(
+        default=0, ge=0, lt=1, description="On what each layer adds to the residual stream."
+    )
+    tied: bool = Field(default=True, description="Use the embedding as the output layer.")
+    init_sd: float = Field(default=0.002, gt=0, description="Standard deviation of the first weights.")
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> Self:

@@ -13,10 +13,10 @@ from ctn.training import Settings, override
 
 
 class LstmSettings(SequenceSettings):
-    width: int = Field(64, ge=1, description="Units in the embedding and in each layer.")
-    layers: int = Field(2, ge=1, description="Recurrent layers.")
-    dropout: float = Field(0, ge=0, lt=1, description="Before, between and after the layers.")
-    tied: bool = Field(False, description="Use the embedding as the output layer.")
+    width: int = Field(default=64, ge=1, description="Units in the embedding and in each layer.")
+    layers: int = Field(default=2, ge=1, description="Recurrent layers.")
+    dropout: float = Field(default=0, ge=0, lt=1, description="Before, between and after the layers.")
+    tied: bool = Field(default=False, description="Use the embedding as the output layer.")
 
 
 class LstmModule(Predictor):

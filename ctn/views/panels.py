@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -43,10 +44,12 @@ def task_panels(summary: pd.DataFrame) -> tuple[Figure, dict[str, Axes], list[st
 
 def finish(figure: Figure, path: Path) -> None:
     """Add one legend for all panels, and save the figure."""
-    keys = {}
+    keys: dict[str, Artist] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         keys.update(zip(labels, handles, strict=True))
     if keys:
-        figure.legend(keys.values(), keys, loc="outside lower center", ncols=min(len(keys), 4), frameon=False)
+        figure.legend(
+            list(keys.values()), list(keys), loc="outside lower center", ncols=min(len(keys), 4), frameon=False
+        )
     figure.savefig(path, dpi=130)
