@@ -37,7 +37,7 @@ def plot_curves(curves: pd.DataFrame, summary: pd.DataFrame, title: str, measure
             axes.plot(mean, "--" if task.endswith("-cat") else ".-", color=colour, label=task)
             axes.fill_between(mean.index, points.min(), points.max(), color=colour, alpha=0.12, linewidth=0)
             axes.plot(mean.index[-1] * 1.05, paper, color=colour, **_PAPER)
-        axes.set(title=str(model), xlabel="sentences trained on", xlim=0)
+        axes.set(title=f"{model} preset", xlabel="sentences trained on", xlim=0)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         _shares(axes)
     panels[0].set_ylabel(measure)
@@ -52,7 +52,7 @@ def plot_bars(summary: pd.DataFrame, children: Mapping[str, float], title: str, 
     for index, (model, rows) in enumerate(models):
         places = np.array([tasks.index(task) for task in rows["task"]]) - 0.4 + height * (index + 0.5)
         reach = (rows[["low", "high"]].sub(rows["mean"], axis=0)).abs().fillna(0).to_numpy().T
-        bars = axes.barh(places, rows["mean"], height, xerr=reach, label=str(model), error_kw={"linewidth": 0.8})
+        bars = axes.barh(places, rows["mean"], height, xerr=reach, label=f"{model} preset", error_kw={"linewidth": 0.8})
         axes.bar_label(bars, [f"{mean:.0%}" for mean in rows["mean"]], padding=9, fontsize=8)
     axes.plot(summary["paper"], [tasks.index(task) for task in summary["task"]], color="white", **_PAPER)
     for task in children.keys() & tasks:

@@ -35,7 +35,7 @@ class Generator:
     ) -> None:
         self.language = language
         self.random = Random(seed)
-        self._names = [name for name, c in language.constructions.items() if all_constructions or not c.questions_only]
+        self._names = language.in_use(all_constructions)
         self._nouns = {place: [n for n in nouns if n not in without] for place, nouns in language.fillers.items()}
 
     def draw(

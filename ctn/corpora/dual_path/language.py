@@ -134,6 +134,10 @@ class Language(_Entry):
             for role in construction.roles
         }
 
+    def in_use(self, all_constructions: bool) -> list[str]:
+        """Return the names of all constructions, or of those that are not marked ``questions_only``."""
+        return [name for name, entry in self.constructions.items() if all_constructions or not entry.questions_only]
+
     def verb_group(self, construction: str, form: str) -> list[str]:
         """Return the pattern of a construction's verb group in a `form` such as "past simple"."""
         return self.voices[self.constructions[construction].voice][form].split()

@@ -134,7 +134,7 @@ def _check_constructions(language: Language) -> Faults:
 
 def _check_held_out(language: Language) -> Faults:
     held_out = language.held_out
-    usable = [name for name, construction in language.constructions.items() if not construction.questions_only]
+    usable = language.in_use(all_constructions=False)
     for name, place in (("trained", held_out.trained), ("tested", held_out.tested)):
         yield from _check_name(f"held_out.{name}.construction", "construction", place.construction, usable)
         yield from _check_name(

@@ -17,10 +17,11 @@ class Parser:
     """A context-free grammar made from a language, and a top-down recogniser.
 
     Each phrase is indexed by the relative clauses that it holds, so the grammar has no recursion to get lost in.
+    Without `all_constructions`, those marked ``questions_only`` are ungrammatical.
     """
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, language: Language, *, all_constructions: bool = True) -> None:
+        self._language, self._names = language, language.in_use(all_constructions)
         self._rules = cache(self._expand)
 
     def parse(self, words: Sequence[str]) -> tuple[Kind, int] | None:
@@ -59,7 +60,8 @@ class Parser:
         rules = []
         question = phrase in ("yes-no", "wh")
         frame = {"yes-no": language.phrases.yes_no, "wh": language.phrases.wh}.get(phrase, "CLAUSE")
-        for name, construction in language.constructions.items():
+        for name in self._names:
+            construction = language.constructions[name]
             gaps = {"relative": construction.gaps, "wh": language.askable(name)}.get(phrase, [""])
             for form in language.forms(name, question=question):
                 group, auxiliary = language.verb_group(name, form), str(language.auxiliary(name, form))

@@ -16,10 +16,10 @@ Words = tuple[str, ...]
 
 
 class Judge:
-    """Compares what a model said with what its message called for."""
+    """Compares what a model said with what its message called for, by the grammar of one experiment."""
 
-    def __init__(self, language: Language) -> None:
-        self._language, self._parser = language, Parser(language)
+    def __init__(self, language: Language, experiment: str) -> None:
+        self._language, self._parser = language, Parser(language, all_constructions=experiment == "questions")
 
     def verdict(self, message: Message, said: Words) -> dict[str, Any]:
         """Return ``target, said, exact, grammatical, outcome, first_error``.

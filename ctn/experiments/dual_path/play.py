@@ -58,8 +58,9 @@ def play(
     """
     language = language or read_language()
     read = [read_message(text, language) for text in ([messages] if isinstance(messages, str) else messages)]
-    speaker = trained_speaker(experiment or _suited(read, language), model, language=language, **training)
-    table = Judge(language).table("", read, speaker.produce(read))
+    experiment = experiment or _suited(read, language)
+    speaker = trained_speaker(experiment, model, language=language, **training)
+    table = Judge(language, experiment).table("", read, speaker.produce(read))
     return Played(speaker, read, table[["said", "outcome", "target"]])
 
 

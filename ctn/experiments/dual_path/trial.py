@@ -32,7 +32,7 @@ def trial(
         design = questions(language, seed, settings.sentences, items, wh=False)
     else:
         design = DESIGNS[experiment](language, seed, settings.sentences, items)
-    speaker, judge = Speaker(language, settings, seed), Judge(language)
+    speaker, judge = Speaker(language, settings, seed), Judge(language, experiment)
 
     curves: Table = []
     seconds, start = 0.0, time.process_time()

@@ -62,6 +62,13 @@ def number(clauses: Sequence[Clause], index: Mapping[str, int]) -> np.ndarray:
     return np.array(rows, np.int32).reshape(-1, len(Clause._fields))
 
 
+def shortened(clauses: np.ndarray, chance: float, random: np.random.Generator) -> np.ndarray:
+    """Return numbered `clauses` that have lost, each by `chance`, their subject, object and prepositional phrase."""
+    lost = PARTICIPANTS & (random.random(clauses.shape) < chance)
+    lost[:, Clause._fields.index("preposition")] = lost[:, Clause._fields.index("noun")]
+    return np.where(lost, NONE, clauses)
+
+
 def examples(clauses: np.ndarray, left_open: np.ndarray, demoted: np.ndarray) -> Examples:
     """Return numbered `clauses` as sentences and messages.
 

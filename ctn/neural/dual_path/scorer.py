@@ -37,6 +37,7 @@ class CorpusSettings(NetworkSettings, VocabularySettings):
     """A network, and how a corpus's clauses are put to it."""
 
     leave_out: float = Field(0.5, gt=0, le=1, description="The chance that a message lacks a participant's concept.")
+    omit: float = Field(0.2, ge=0, lt=1, description="The chance that a clause loses a participant, as cues do.")
     demote: float = Field(0.25, gt=0, lt=1, description="The chance that a subject is said last.")
     held_out: float = Field(0, ge=0, lt=0.5, description="The share of clauses kept back to measure perplexity.")
 
@@ -110,7 +111,8 @@ class DualPathScorer:
 
         def lesson() -> Examples:
             left_open = PARTICIPANTS & (random.random(clauses.shape) < settings.leave_out)
-            return frames.examples(clauses, left_open, random.random(len(clauses)) < settings.demote)
+            said = frames.shortened(clauses, settings.omit, random)
+            return frames.examples(said, left_open, random.random(len(clauses)) < settings.demote)
 
         report: dict[str, float | str] = {"words": len(words), "clauses": len(clauses)}
         with progress("Training dual-path", settings.epochs) as advance:
