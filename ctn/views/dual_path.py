@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,14 @@ from scipy.cluster import hierarchy
 
 from ctn.errors import InputError
 
-_PAPER = {"marker": "*", "markersize": 13, "markeredgecolor": "black", "linestyle": "", "clip_on": False, "zorder": 5}
+_PAPER: dict[str, Any] = {
+    "marker": "*",
+    "markersize": 13,
+    "markeredgecolor": "black",
+    "linestyle": "",
+    "clip_on": False,
+    "zorder": 5,
+}
 _ACTIVE = 0.2
 """A trace shows the units that reach this level at some step."""
 _TRACED = {
@@ -93,7 +101,7 @@ def plot_trace(trace: pd.DataFrame, path: Path | None = None, title: str = "") -
     grids = {}
     for layer, label in _TRACED.items():
         grid = trace[trace["layer"] == layer].pivot(index="unit", columns="step", values="activation")
-        grid = grid[grid.max(axis=1) >= min(_ACTIVE, grid.max(axis=None))]
+        grid = grid[grid.max(axis=1) >= min(_ACTIVE, grid.to_numpy().max())]
         if layer.endswith("where"):
             grids[label] = grid[grid.index.str.contains("=")] if grid.index.str.contains("=").any() else grid
         else:

@@ -150,6 +150,7 @@ def test_the_trees_are_read_with_their_roles(english):
         ('"sleep", "jump", "dance", "fall"', "", "verbs.intransitive: This is empty"),
         ('"toy"', '"toy car"', "nouns.inanimate: 'toy car' cannot be a word"),
         ('"toy"', '"dog"', "nouns.inanimate: 'dog' is already in nouns.animate"),
+        ('"sleep"', '"is"', "verbs.intransitive: 'is' also stands in a pattern"),
         ('verbs = "oblique"', 'verbs = "obliq"', "constructions.oblique.verbs: .* Did you mean 'oblique'"),
         ('"Y V (by X)"', '"Y (by X)"', "constructions.passive.order: V stands 0 times"),
         ('"Y V (by X)"', '"Y V (by X"', "constructions.passive.order: The brackets"),

@@ -106,17 +106,21 @@ class Language(_Entry):
         return _distinct([*self.nouns.values(), *self.verbs.values(), self.determiners, [self.questions.wh_word]])
 
     @cached_property
-    def classes(self) -> dict[str, str]:
-        """Every word of the language, with the name of its class."""
+    def pattern_words(self) -> list[str]:
+        """The words that stand in patterns, such as prepositions and endings."""
         patterns = [
             *self.phrases.model_dump().values(),
             *(group for voice in self.voices.values() for group in voice.values()),
             *(construction.order for construction in self.constructions.values()),
         ]
-        others = [item for item in _distinct(map(split, patterns)) if not item.isupper() and item not in ("(", ")")]
+        return [item for item in _distinct(map(split, patterns)) if not item.isupper() and item not in ("(", ")")]
+
+    @cached_property
+    def classes(self) -> dict[str, str]:
+        """Every word of the language, with the name of its class."""
         classes = {word: f"{name} noun" for name, words in self.nouns.items() for word in words}
         classes |= {word: f"{name} verb" for name, words in self.verbs.items() for word in words}
-        for word in (*self.determiners, self.questions.wh_word, *others, END):
+        for word in (*self.determiners, self.questions.wh_word, *self.pattern_words, END):
             classes.setdefault(word, "function word")
         return classes
 

@@ -86,6 +86,8 @@ def _check_words(language: Language) -> Faults:
         for word in words:
             if word in homes:
                 yield entry, f"{word!r} is already in {homes[word]}. List each word once."
+            if entry.startswith("verbs.") and word in language.pattern_words:
+                yield entry, f"{word!r} also stands in a pattern. Spell the verb differently."
             homes[word] = entry
     yield from _check_name("questions.asks_for", "class of nouns", language.questions.asks_for, language.nouns)
 

@@ -30,7 +30,7 @@ class Played(NamedTuple):
         """Return the most active role, concept and word at each step of one sentence, each with its activation."""
         trace = self.speaker.trace(self.messages[index])
         best = trace.loc[trace.groupby(["layer", "step"])["activation"].idxmax()].set_index(["layer", "step"])
-        columns = {}
+        columns: dict[str, pd.Series] = {}
         for layer in ("word", "where", "what"):
             columns |= {layer: best["unit"][layer], f"{layer}_level": best["activation"][layer]}
         return pd.DataFrame(columns).reset_index()

@@ -85,7 +85,7 @@ def _softmax(x: np.ndarray, scale: float) -> np.ndarray:
 
 
 @_compiled
-def _scale(x: np.ndarray, factor: float) -> None:
+def _scale(x: np.ndarray, factor: float | np.float32) -> None:
     for i in range(x.size):
         x[i] *= np.float32(factor)
 

@@ -36,10 +36,16 @@ _AT_ONCE = 128
 class CorpusSettings(NetworkSettings, VocabularySettings):
     """A network, and how a corpus's clauses are put to it."""
 
-    leave_out: float = Field(0.5, gt=0, le=1, description="The chance that a message lacks a participant's concept.")
-    omit: float = Field(0.2, ge=0, lt=1, description="The chance that a clause loses a participant, as cues do.")
-    demote: float = Field(0.25, gt=0, lt=1, description="The chance that a subject is said last.")
-    held_out: float = Field(0, ge=0, lt=0.5, description="The share of clauses kept back to measure perplexity.")
+    leave_out: float = Field(
+        default=0.5, gt=0, le=1, description="The chance that a message lacks a participant's concept."
+    )
+    omit: float = Field(
+        default=0.2, ge=0, lt=1, description="The chance that a clause loses a participant, as cues do."
+    )
+    demote: float = Field(default=0.25, gt=0, lt=1, description="The chance that a subject is said last.")
+    held_out: float = Field(
+        default=0, ge=0, lt=0.5, description="The share of clauses kept back to measure perplexity."
+    )
 
 
 _TEXT = CorpusSettings(
@@ -195,7 +201,7 @@ class DualPathScorer:
     def _perplexities(self, trained: np.ndarray, held: np.ndarray) -> dict[str, float]:
         """Return how well held-out participants are guessed: by the network, and by their frequency in the role."""
         own, baseline = [], []
-        for role in np.flatnonzero(PARTICIPANTS):
+        for role in np.flatnonzero(PARTICIPANTS).tolist():
             rows, seen = held[held[:, role] > RARE_ID], trained[trained[:, role] != NONE, role]
             counts = np.bincount(seen, minlength=self.network.sizes.words) + 0.1
             baseline += np.log(counts[rows[:, role]] / counts.sum()).tolist()

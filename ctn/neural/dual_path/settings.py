@@ -11,34 +11,46 @@ from ctn.training import Settings
 class NetworkSettings(Settings):
     """The layers, their lesions, and how they learn."""
 
-    hidden: int = Field(96, ge=1)
-    compress: int = Field(20, ge=1)
-    ccompress: int = Field(20, ge=1)
-    cwhere: bool = Field(True, description="False cuts the path from the last word to its role, and so its copy.")
-    cwhere_copy: bool = Field(True, description="False cuts the memory of the roles said so far.")
-    message: Literal["dynamic", "static"] = Field("dynamic", description="Bindings as weights, or as input units.")
-    lexicon: Literal["learned", "given"] = Field("learned", description="Given: each concept is wired to its word.")
-    init: float = Field(0.2, gt=0, description="Weights start uniform within this distance of 0.")
-    epochs: int = Field(10, ge=1)
-    rate: float = Field(0.1, gt=0, le=1, description="The learning rate, which falls linearly to a tenth of this.")
-    decay: float = Field(5e-4, ge=0, lt=0.02)
-    bptt: bool = Field(False, description="Backpropagate through time.")
-    trainer: Literal["numba", "autograd"] = Field("numba", description="Autograd is slow, but follows any change.")
+    hidden: int = Field(default=96, ge=1)
+    compress: int = Field(default=20, ge=1)
+    ccompress: int = Field(default=20, ge=1)
+    cwhere: bool = Field(
+        default=True, description="False cuts the path from the last word to its role, and so its copy."
+    )
+    cwhere_copy: bool = Field(default=True, description="False cuts the memory of the roles said so far.")
+    message: Literal["dynamic", "static"] = Field(
+        default="dynamic", description="Bindings as weights, or as input units."
+    )
+    lexicon: Literal["learned", "given"] = Field(
+        default="learned", description="Given: each concept is wired to its word."
+    )
+    init: float = Field(default=0.2, gt=0, description="Weights start uniform within this distance of 0.")
+    epochs: int = Field(default=10, ge=1)
+    rate: float = Field(
+        default=0.1, gt=0, le=1, description="The learning rate, which falls linearly to a tenth of this."
+    )
+    decay: float = Field(default=5e-4, ge=0, lt=0.02)
+    bptt: bool = Field(default=False, description="Backpropagate through time.")
+    trainer: Literal["numba", "autograd"] = Field(
+        default="numba", description="Autograd is slow, but follows any change."
+    )
 
 
 class SpeakerSettings(NetworkSettings):
     """A network, and how the messages of an artificial language are put to it."""
 
-    sentences: int = Field(10_000, ge=1, description="The size of the training set.")
-    clauses: int = Field(4, ge=1, description="The number of clause slots.")
+    sentences: int = Field(default=10_000, ge=1, description="The size of the training set.")
+    clauses: int = Field(default=4, ge=1, description="The number of clause slots.")
     slots: Literal["depth", "subset", "fresh"] = Field(
-        "depth", description="Clause i in slot i; in a random increasing subset of slots; or in a new one each epoch."
+        default="depth",
+        description="Clause i in slot i; in a random increasing subset of slots; or in a new one each epoch.",
     )
     prominence: Literal["graded", "binary"] = Field(
-        "graded", description="A demoted role's unit is 0.5; or it stays 1, and a unit of its own marks the demotion."
+        default="graded",
+        description="A demoted role's unit is 0.5; or it stays 1, and a unit of its own marks the demotion.",
     )
-    question: float = Field(1, description="The level of the question units.")
-    statement: float = Field(0, description="The level of the unit that marks statements.")
+    question: float = Field(default=1, description="The level of the question units.")
+    statement: float = Field(default=0, description="The level of the unit that marks statements.")
 
 
 _BEST = SpeakerSettings(slots="fresh", prominence="binary", bptt=True, decay=2e-4)
