@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ctn.analysis.compare import compare as compare
+    from ctn.analysis.score import score as score
+    from ctn.analysis.train import train as train
     from ctn.corpora.options import Reading as Reading
     from ctn.errors import CtnError as CtnError
     from ctn.network.memory import Network as Network
@@ -20,6 +23,9 @@ _HOMES = {
     "Network": "ctn.network.memory",
     "Reading": "ctn.corpora.options",
     "Scorer": "ctn.scoring",
+    "compare": "ctn.analysis.compare",
+    "score": "ctn.analysis.score",
+    "train": "ctn.analysis.train",
     "connect": "ctn.store.store",
 }
 __all__ = list(_HOMES)

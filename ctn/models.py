@@ -44,6 +44,11 @@ def trainable(name: str) -> "type[Trainable]":
     return _load(TRAINED[name])
 
 
+def is_ready(name: str) -> bool:
+    """Tell whether `name` is a model that needs no training."""
+    return name in READY
+
+
 def ready(name: str, network: "Network") -> "Scorer":
     """Return a model that needs no training."""
     if name not in READY:

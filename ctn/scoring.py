@@ -30,12 +30,17 @@ class Cue:
         return " ".join(self.words)
 
 
+Item = tuple[Cue, Sequence[str]]
+"""A cue with its candidates."""
+
+
 @runtime_checkable
 class Scorer(Protocol):
     """Anything that can say how well words fit a cue such as "preserve pepper".
 
-    Two further methods are used where a scorer has them: ``describe(cue)`` returns what the model is really asked
-    (a sequence model's prompt), and ``knows(word)`` lets a missing score be put down to the word that caused it.
+    Further methods are used where a scorer has them. ``score_many(items)`` scores many `Item`s faster than one by
+    one. ``describe(cue)`` returns what the model is really asked, such as a prompt. ``knows(word)`` and
+    ``why_missing(cue, word)`` give a missing score its cause.
     """
 
     def score(self, cue: Cue, candidates: Sequence[str]) -> list[float | None]:

@@ -14,6 +14,7 @@ import pandas as pd
 
 from ctn.corpora.files import File, display, read_lines
 from ctn.errors import InputError, UnknownNameError, unknown
+from ctn.folders import replacing
 
 Row = tuple[int, list[str]]
 
@@ -178,23 +179,27 @@ def format_table(frame: pd.DataFrame, kind: str) -> str:
     return text.getvalue()
 
 
+def table_format(path: File) -> str:
+    """Return the format that a file's name asks for."""
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in ("csv", "tsv", "json", "xlsx"):
+        raise InputError(f"{path}: no table is written in this format. End the name in .csv, .tsv, .json or .xlsx.")
+    return kind
+
+
 def write_table(frame: pd.DataFrame, path: File) -> None:
     """Write a frame to a ``.csv``, ``.tsv``, ``.json`` or ``.xlsx`` file."""
-    path = Path(path)
-    kind = path.suffix.lower().lstrip(".")
-    if kind not in ("csv", "tsv", "json", "xlsx"):
-        raise InputError(
-            f"{path}: a table cannot be written in this format. End the name in .csv, .tsv, .json or .xlsx."
-        )
-    if kind != "xlsx":
-        path.write_text(format_table(frame, kind), encoding="utf-8", newline="")
-        return
-    with pd.ExcelWriter(path, engine="openpyxl") as writer:
-        frame.to_excel(writer, index=False, sheet_name="ctn")
-        for row in writer.sheets["ctn"].iter_rows():
-            for cell in row:
-                if cell.data_type in ("f", "e"):
-                    cell.data_type = "s"
+    kind = table_format(path)
+    with replacing(Path(path)) as partial:
+        if kind != "xlsx":
+            partial.write_text(format_table(frame, kind), encoding="utf-8", newline="")
+            return
+        with partial.open("wb") as file, pd.ExcelWriter(file, engine="openpyxl") as writer:
+            frame.to_excel(writer, index=False, sheet_name="ctn")
+            for row in writer.sheets["ctn"].iter_rows():
+                for cell in row:
+                    if cell.data_type in ("f", "e"):
+                        cell.data_type = "s"
 
 
 def read_words(path: File, encoding: str = "utf-8") -> list[str]:

@@ -1,14 +1,19 @@
 """What a model must offer to be trained on a corpus, stored and loaded again."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 import pydantic
+import safetensors.numpy
 
 from ctn.corpora.corpus import Corpus
 from ctn.errors import InputError, unknown
 from ctn.scoring import Scorer
+
+WEIGHTS_FORMAT = 1
+_ABOUT = "ctn.json"
 
 
 class Settings(pydantic.BaseModel):
@@ -40,6 +45,21 @@ class Weights(NamedTuple):
 
     arrays: dict[str, np.ndarray]
     extras: dict[str, Any]
+
+    def pack(self) -> bytes:
+        """Return a safetensors file. The format's version and the extras are in it as one array of JSON text."""
+        text = json.dumps({"format": WEIGHTS_FORMAT, "extras": self.extras}).encode()
+        arrays = {name: np.asarray(array, order="C") for name, array in self.arrays.items()}
+        return safetensors.numpy.save(arrays | {_ABOUT: np.frombuffer(text, np.uint8)})
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Weights":
+        """Return the weights in a file from `pack`."""
+        arrays = safetensors.numpy.load(packed)
+        about = json.loads(arrays.pop(_ABOUT).tobytes())
+        if about["format"] != WEIGHTS_FORMAT:
+            raise InputError(f"This model's file has format {about['format']}, not {WEIGHTS_FORMAT}. Upgrade ctn.")
+        return cls(arrays, about["extras"])
 
 
 class Trainable(Scorer, Protocol):

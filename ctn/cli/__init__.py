@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ctn import __version__
-from ctn.cli import asking, corpus, dual_path, networks, reproduce, server
+from ctn.cli import asking, corpus, demo, dual_path, modelling, networks, reproduce, server
 from ctn.errors import CtnError
 from ctn.progress import log
 
@@ -50,12 +50,17 @@ def main() -> None:
 
 
 for _command in (
+    demo.demo,
     networks.build,
     networks.info,
     networks.list_,
     networks.drop,
     asking.query,
     asking.explain,
+    modelling.train,
+    modelling.models_,
+    modelling.compare,
+    modelling.score,
     server.server,
     corpus.corpus,
     reproduce.reproduce,

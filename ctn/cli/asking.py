@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ctn.cli.options import choice, emit, encoding, format_option, network_options, stack
+from ctn.cli.options import (
+    device_option,
+    emit,
+    encoding,
+    format_option,
+    measure_option,
+    network_options,
+    prompt_option,
+    stack,
+)
 
 if TYPE_CHECKING:
     from ctn.network.base import BaseNetwork
@@ -16,7 +25,9 @@ candidate_options = stack(
     click.option("--role", help="Only words seen as subject, as object or after this preposition."),
     click.option("--pos", help="Only words of this part of speech, such as noun."),
     click.option("--top", type=click.IntRange(0), help="How many words; 0 is all.  [default: 10, or all of --among]"),
-    click.option("--measure", type=choice("fit", "activation"), default="fit", help="Activation is the paper's score."),
+    measure_option,
+    prompt_option,
+    device_option,
 )
 
 
@@ -32,15 +43,33 @@ def candidates(among: str | None) -> list[str] | None:
 
 @click.command()
 @click.argument("cue")
+@click.option("--model", default="ctn", show_default=True, help="The model that ranks.")
 @candidate_options
 @network_options
 @format_option
-def query(network: "BaseNetwork", cue: str, among: str | None, output: str, **narrowing: Any) -> None:
+def query(
+    network: "BaseNetwork",
+    cue: str,
+    model: str,
+    among: str | None,
+    prompt: str | None,
+    device: str,
+    output: str,
+    **narrowing: Any,
+) -> None:
     """Rank words by how well they fit CUE, such as "cut bread".
 
     `together` counts the sentences that hold the word and the whole cue: where it is 0, the fit is inferred.
     """
-    emit(network.query(cue, among=candidates(among), **narrowing), output)
+    if model == "ctn":
+        emit(network.query(cue, among=candidates(among), **narrowing), output)
+        return
+    from ctn.analysis.compare import compare
+
+    frame = compare(
+        network, cue, [model], among=candidates(among), prompt=prompt, device=device, store=False, **narrowing
+    )
+    emit(frame.drop(columns="model"), output)
 
 
 @click.command()

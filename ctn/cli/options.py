@@ -53,6 +53,11 @@ format_option = click.option(
 set_option = click.option(
     "--set", "changes", multiple=True, metavar="KEY=VALUE", callback=pairs, help="Change a setting. Repeatable."
 )
+measure_option = click.option(
+    "--measure", type=choice("fit", "activation"), default="fit", help="For ctn. Activation is the paper's score."
+)
+prompt_option = click.option("--prompt", help="What sequence models read; ___ marks the candidate.")
+device_option = click.option("--device", default="cpu", help="For neural models: cpu, cuda or mps.  [default: cpu]")
 name_option = click.option("-n", "--name", help="The stored network. Not needed if there is only one.")
 encoding_option = click.option("--encoding", default="utf-8", help="Of the files that are read.  [default: utf-8]")
 

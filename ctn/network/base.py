@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, TypeVar
 import pandas as pd
 
 from ctn.corpora.lexicon import Lexicon
-from ctn.errors import InputError, UnknownNameError, unknown
+from ctn.errors import InputError, StoreError, UnknownNameError, unknown
+from ctn.network.belongings import ModelCard, Scores
 from ctn.network.results import DEFAULT_PATHS, DEFAULT_TOP, MAX_PATHS, Explanation, Path, Ranked, Request, ranking
 from ctn.network.spelling import Speller, Typed, tidy
 from ctn.progress import log
@@ -32,9 +33,30 @@ class BaseNetwork(ABC):
     def language(self) -> str:
         """The lemmatiser's language."""
 
+    @property
     @abstractmethod
-    def load(self) -> "Network":
-        """Return the network in memory."""
+    def digest(self) -> str:
+        """The identity of the network's sentences. What was made from other sentences is stale."""
+
+    @abstractmethod
+    def load(self, *, whole: bool = False) -> "Network":
+        """Return the network in memory; if `whole`, with its models and scores."""
+
+    @abstractmethod
+    def cards(self) -> list[ModelCard]:
+        """Return the trained models' cards, by name."""
+
+    @abstractmethod
+    def weights(self, card: ModelCard) -> bytes:
+        """Return a trained model's safetensors file."""
+
+    @abstractmethod
+    def save_model(self, card: ModelCard, weights: bytes, *, replace: bool = False) -> None:
+        """Keep a trained model with the network. One that it replaces goes with its scores."""
+
+    @abstractmethod
+    def save_scores(self, scores: Iterable[Scores]) -> None:
+        """Keep scores of the network's words, each set in place of the last for its cue, role and model."""
 
     @abstractmethod
     def info(self) -> pd.DataFrame:
@@ -112,13 +134,29 @@ class BaseNetwork(ABC):
         if result.word in request.cue:
             raise InputError(f"{result.word!r} is in the cue. Name another word to explain.")
         if result.score is None and result.word not in self.look_up({result.word}).words:
-            raise self._unknown_word(result.word)
+            raise self.unknown_word(result.word)
         if result.score is None:
             log.warning("%r has no score: %s.", result.word, result.note)
         paths = self.paths(request.cue, result.word, min(request.top or MAX_PATHS, MAX_PATHS))
         if MAX_PATHS in Counter(path.steps[0] for path in paths).values():
             log.warning("Only the strongest %s paths from each cue word are listed.", f"{MAX_PATHS:,}")
         return Explanation(request.cue, result, paths)
+
+    def models(self) -> pd.DataFrame:
+        """Return a row for each trained model."""
+        digest = self.digest
+        rows = [
+            (card.name, card.model, card.preset, card.seed, card.digest != digest, card.version, card.summary)
+            for card in self.cards()
+        ]
+        return pd.DataFrame(rows, columns=["name", "model", "preset", "seed", "stale", "version", "report"])
+
+    def check_label(self, name: str, *, replace: bool) -> None:
+        """Refuse a name for a model that another has, unless that is to be replaced."""
+        if not replace and any(card.name == name for card in self.cards()):
+            raise StoreError(
+                f"The network {self.name!r} has a model {name!r}. Pass --replace, or another name with --as."
+            )
 
     def speller(self, cues: Iterable[Typed], candidates: Iterable[str]) -> Speller:
         """Return what spells these cues and candidates as the network stores them."""
@@ -143,7 +181,7 @@ class BaseNetwork(ABC):
         words, strangers = speller.cue(cue)
         text = cue if isinstance(cue, str) else " ".join(cue)
         if strangers and known_cue:
-            raise self._unknown_word(strangers[0])
+            raise self.unknown_word(strangers[0])
         if not words:
             raise InputError(f"The cue {text!r} has no word that this network keeps. Use a noun, verb or adjective.")
         if len(words) > MAX_CUE:
@@ -173,5 +211,6 @@ class BaseNetwork(ABC):
             return unknown("part of speech", request.pos, tags, "" if tags else "This corpus has none: use --among.")
         return UnknownNameError("No word outside the cue is left to rank. Leave out --role or --pos.")
 
-    def _unknown_word(self, word: str) -> UnknownNameError:
+    def unknown_word(self, word: str) -> UnknownNameError:
+        """Return the error for a word that the network lacks."""
         return unknown("word", word, self.vocabulary().words, f"Use a word that the network {self.name!r} holds.")

@@ -1,12 +1,9 @@
 """A Constituent Tree Network in memory."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ctn.corpora.corpus import Corpus
@@ -16,20 +13,17 @@ from ctn.corpora.options import Reading
 from ctn.corpora.reading import read_corpus
 from ctn.errors import unknown
 from ctn.network.base import BaseNetwork
+from ctn.network.belongings import Belongings, ModelCard, Scores
 from ctn.network.paths import strongest_paths
 from ctn.network.results import (
-    BLOCKED,
-    IN_CUE,
     MEASURES,
-    NOT_CONNECTED,
-    UNKNOWN_WORD,
     Path,
     Ranked,
     Request,
     Step,
     best_first,
 )
-from ctn.network.spread import Source, log_activations
+from ctn.network.scorer import NetworkScorer
 from ctn.network.structure import Structure
 from ctn.scoring import Cue
 
@@ -45,6 +39,7 @@ class Network(BaseNetwork):
     def __init__(self, corpus: Corpus, name: str = "memory") -> None:
         self.corpus = corpus
         self.name = name
+        self.belongings = Belongings()
 
     @classmethod
     def from_files(cls, paths: File | Iterable[File], **reading: Any) -> "Network":
@@ -60,8 +55,25 @@ class Network(BaseNetwork):
     def language(self) -> str:
         return self.corpus.language
 
-    def load(self) -> "Network":
+    @cached_property
+    def digest(self) -> str:
+        return self.corpus.digest()
+
+    def load(self, *, whole: bool = False) -> "Network":
         return self
+
+    def cards(self) -> list[ModelCard]:
+        return [card for _, card in sorted(self.belongings.cards.items())]
+
+    def weights(self, card: ModelCard) -> bytes:
+        return self.belongings.weights[card.name]
+
+    def save_model(self, card: ModelCard, weights: bytes, *, replace: bool = False) -> None:
+        self.check_label(card.name, replace=replace)
+        self.belongings.put_model(card, weights)
+
+    def save_scores(self, scores: Iterable[Scores]) -> None:
+        self.belongings.put_scores(entry.of_words(self.corpus.lexicon.words) for entry in scores)
 
     def info(self) -> pd.DataFrame:
         structure, corpus = self.structure, self.corpus
@@ -119,53 +131,3 @@ class Network(BaseNetwork):
             return Step(structure.digests[node].hex(), structure.names[node], node > before, examples.get(node))
 
         return [Path(tuple(map(step, [nodes[0], *nodes], nodes)), share) for nodes, share in found]
-
-
-@dataclass(frozen=True)
-class NetworkScorer:
-    """The model ``ctn``: a candidate's fit or activation."""
-
-    structure: Structure
-    measure: str
-
-    def knows(self, word: str) -> bool:
-        return word in self.structure.index
-
-    def score(self, cue: Cue, candidates: Sequence[str]) -> list[float | None]:
-        return self.score_many([(cue, candidates)])[0]
-
-    def score_many(self, items: Sequence[tuple[Cue, Sequence[str]]]) -> list[list[float | None]]:
-        """Score several cues' candidates, spreading once from each distinct word and cuts."""
-        index, graph = self.structure.index, self.structure.graph
-        asked: dict[Source, list[np.ndarray]] = defaultdict(list)
-        plans = []
-        for cue, candidates in items:
-            sources = self.structure.sources(cue.words) if all(map(self.knows, cue.words)) else []
-            places = [i for i, word in enumerate(candidates) if sources and word in index and word not in cue.words]
-            nodes = np.array([index[candidates[place]] for place in places], np.uint32)
-            plans.append((sources, places, nodes))
-            for source in sources:
-                asked[source].append(nodes)
-        targets = {source: np.unique(np.concatenate(lists)) for source, lists in asked.items()}
-        logs = log_activations(graph, targets)
-
-        results = []
-        for (_, candidates), (sources, places, nodes) in zip(items, plans, strict=True):
-            totals = sum((logs[s][targets[s].searchsorted(nodes)] for s in sources), np.zeros(len(nodes)))
-            reached = totals > -np.inf
-            if self.measure == "fit":
-                totals[reached] -= (len(sources) - 1) * np.log(graph.shares[nodes[reached]])
-            scores: list[float | None] = [None] * len(candidates)
-            for place, total in zip(places, totals.tolist(), strict=True):
-                scores[place] = total if total > -np.inf else None
-            results.append(scores)
-        return results
-
-    def why_missing(self, cue: Cue, word: str) -> str:
-        """Return the cause of a missing score."""
-        if not all(map(self.knows, (*cue.words, word))):
-            return UNKNOWN_WORD
-        if word in cue.words:
-            return IN_CUE
-        islands = {self.structure.graph.islands[self.structure.index[name]] for name in (*cue.words, word)}
-        return NOT_CONNECTED if len(islands) > 1 else BLOCKED

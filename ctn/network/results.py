@@ -19,6 +19,7 @@ UNKNOWN_WORD = "unknown word"
 IN_CUE = "in the cue"
 NOT_CONNECTED = "not connected"
 BLOCKED = "blocked by the cut"
+STALE = "stale model"
 
 
 @dataclass(frozen=True)

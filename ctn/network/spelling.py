@@ -41,7 +41,7 @@ class Speller:
     ) -> None:
         singles = {tidy(word) for word in candidates}
         runs: set[str] = set()
-        for cue in cues:
+        for cue in [*cues, *(word for word in singles if " " in word)]:
             pieces = _pieces(cue)
             singles.update(pieces)
             if isinstance(cue, str):
@@ -64,13 +64,12 @@ class Speller:
         kept = Counter({name: n for name, n in self._lexicon.forms.get(form, Counter()).items() if name != DROPPED})
         return commonest(kept) if kept else self._lemmas.get(form)
 
-    def knows(self, typed: str) -> bool:
-        """Tell whether a candidate is a word of the network in some form."""
-        return self._stored(self._bare(tidy(typed))) is not None
-
     def candidate(self, typed: str) -> str:
-        """Return a candidate's stored spelling."""
-        return self._stored(self._bare(tidy(typed))) or tidy(typed)
+        """Return a candidate's stored spelling. Of "a knife" that is ``knife``."""
+        if stored := self._stored(self._bare(tidy(typed))):
+            return stored
+        words, unknown = self.cue(typed)
+        return words[0] if len(words) == 1 and not unknown else tidy(typed)
 
     def cue(self, typed: Typed) -> tuple[tuple[str, ...], list[str]]:
         """Return a cue's words without those that the corpus mostly dropped, and which of them are unknown."""

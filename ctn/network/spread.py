@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 from numba import config, njit
@@ -10,28 +11,38 @@ from ctn.network.graph import Arrays, Cuts, Graph
 
 Source = tuple[int, Cuts]
 
+
+class Arrivals(NamedTuple):
+    """For each target: ln of its activation, minus infinity if none arrives; and if some does, its distance."""
+
+    logs: np.ndarray
+    distances: np.ndarray
+
+
 _FAINT = 1e-250
 """Below this a double is about to underflow, and the pass starts again in logarithms."""
 
 
 def log_activation(graph: Graph, source: int, cuts: Cuts, targets: np.ndarray) -> np.ndarray:
     """Return ln of the activation that `source` gives each of `targets`: minus infinity where none arrives."""
-    return log_activations(graph, {(source, cuts): targets})[source, cuts]
+    return spread_all(graph, {(source, cuts): targets})[source, cuts].logs
 
 
-def log_activations(graph: Graph, wanted: Mapping[Source, np.ndarray]) -> dict[Source, np.ndarray]:
-    """Return `log_activation` for many sources, each with its own targets, using every core."""
-    results: dict[Source, np.ndarray] = {}
+def spread_all(graph: Graph, wanted: Mapping[Source, np.ndarray]) -> dict[Source, Arrivals]:
+    """Spread from many sources, each as far as its own targets, using every core."""
+    results: dict[Source, Arrivals] = {}
     todo = list(wanted)
 
     def work(sources: list[Source]) -> None:
         state, queue = np.zeros((graph.size, 2)), np.empty(graph.size + 1, np.uint32)
+        level = np.zeros(graph.size, np.int32)
         for source, cuts in sources:
             targets = np.asarray(wanted[source, cuts], np.uint32)
-            found = _spread(graph.arrays, source, _as_array(cuts), targets, state, queue)
+            found = _spread(graph.arrays, source, _as_array(cuts), targets, state, queue, level)
             if found is None:
+                level = levels(graph, source, cuts)
                 found = _spread_in_logs(graph.arrays, source, _as_array(cuts))[targets]
-            results[source, cuts] = found
+            results[source, cuts] = Arrivals(found, level[targets])
 
     threads = min(config.NUMBA_NUM_THREADS, len(todo) // 4)
     if threads < 2:
@@ -69,7 +80,13 @@ def _touches_cut(cuts: np.ndarray, node: int) -> bool:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _spread(
-    graph: Arrays, source: int, cuts: np.ndarray, targets: np.ndarray, state: np.ndarray, queue: np.ndarray
+    graph: Arrays,
+    source: int,
+    cuts: np.ndarray,
+    targets: np.ndarray,
+    state: np.ndarray,
+    queue: np.ndarray,
+    level: np.ndarray,
 ) -> np.ndarray | None:
     """Return the targets' log activation, or None if doubles cannot hold it. `state` comes and goes as zeros.
 
@@ -79,11 +96,11 @@ def _spread(
     """
     starts, neighbours, weights, strengths = graph
     state[source, 0], queue[0] = 1.0, source
-    begin, end, pending, faintest = 0, 1, 0, 1.0
+    begin, end, depth, pending, faintest = 0, 1, 0, 0, 1.0
     while begin < end and strengths[source] > 0:
         for place in range(begin, end):
             node = queue[place]
-            state[node, 1] = state[node, 0] / strengths[node]
+            state[node, 1], level[node] = state[node, 0] / strengths[node], depth
             faintest = min(faintest, state[node, 1])
         while pending < len(targets) and state[targets[pending], 0] > 0:
             pending += 1
@@ -111,15 +128,15 @@ def _spread(
             activation[place - begin] = total if place else 1.0
         for place in range(begin, end):
             state[queue[place], 1] = activation[place - begin] / strengths[queue[place]]
-        begin, end = end, tail
+        begin, end, depth = end, tail, depth + 1
 
     # The pass stops before the level of the last targets, which is the dearest: they alone gather their activation.
     for place in range(begin, end):
         state[queue[place], 0] = -1.0
     result = np.empty(len(targets))
     for place, node in enumerate(targets):
-        total = _gather(graph, node, cuts, state) if state[node, 0] < 0 else state[node, 1] * strengths[node]
-        result[place] = 0.0 if node == source else np.log(total)
+        offer = _gather(graph, node, cuts, state) / strengths[node] if state[node, 0] < 0 else state[node, 1]
+        result[place] = 0.0 if node == source else np.log(offer * strengths[node])
     for place in range(end):
         state[queue[place], 0] = state[queue[place], 1] = 0.0
     return None if faintest < _FAINT else result

@@ -167,7 +167,7 @@ class PrivateServer:
         command = [
             str(JAVA),
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
-            *(heap, "-Xms256m", "-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=60000", f"-Dctn.state={self._state}"),
+            *(heap, "-Xms512m", "-XX:MaxNewSize=384m", "-XX:+UseParallelGC", f"-Dctn.state={self._state}"),
             *("-cp", os.pathsep.join([str(library() / "*"), str(self.folder / "plugins" / "ctn.jar")]), "ctn.Launcher"),
             *(self._marker, f"--config-dir={self.folder / 'conf'}", "--console-mode"),
         ]

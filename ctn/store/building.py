@@ -71,6 +71,8 @@ def append(writer: Writer, corpus: Corpus) -> None:
     """Add a corpus to the writer's network. Its models and scores stay."""
     old = writer.existing()
     check_settings(old, corpus.keep, corpus.language)
+    for statement in cypher.MARK_STALE:
+        writer.run(statement, uid=old.uid)
     if sum(len(sentence.tree) for sentence in corpus.sentences) <= IN_PLACE:
         writer.point_at(_add_in_place(writer, old, corpus))
         return

@@ -94,6 +94,31 @@ WITH link, row, link.count IS NULL AS new, coalesce(link.count, 0) + row[2] AS c
 SET link.count = count, link.weight = log10(count + 1), link.positions = row[3]
 RETURN sum(toInteger(new)) AS new"""
 
+MARK_STALE = (
+    "MATCH (model:Model) WHERE model.key STARTS WITH $uid SET model.stale = true",
+    "MATCH (cue:Cue)-[scores:SCORES]->() WHERE cue.key STARTS WITH $uid SET scores.stale = true",
+)
+
+# --- Models and scores
+
+PUT_MODEL = "MERGE (model:Model {key: $properties.key}) SET model = $properties"
+DELETE_MODELS_SCORES = (
+    "MATCH (cue:Cue)-[scores:SCORES {model: $model}]->() WHERE cue.key STARTS WITH $uid DELETE scores"
+)
+DELETE_EMPTY_CUES = "MATCH (cue:Cue) WHERE cue.key STARTS WITH $uid AND NOT (cue)--() DELETE cue"
+PUT_SCORES = """
+UNWIND $sets AS entry
+MERGE (cue:Cue {key: entry.cue.key}) SET cue = entry.cue
+WITH cue, entry
+CALL (cue, entry) { MATCH (cue)-[old:SCORES {model: entry.link.model}]->() DELETE old }
+UNWIND entry.rows AS row
+MATCH (word:Word {key: row[0]})
+CREATE (cue)-[new:SCORES {score: row[1], rank: row[2]}]->(word) SET new += entry.link"""
+SCORES = """
+MATCH (cue:Cue)-[s:SCORES]->(word:Word) WHERE cue.key STARTS WITH $uid
+WITH cue, s, word ORDER BY s.rank
+RETURN cue.words, cue.role, s.model, s.digest, s.asked, collect([word.name, s.score, s.rank])"""
+
 # --- Reading
 
 BY_KEY = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key IN $keys RETURN properties(n) AS n")

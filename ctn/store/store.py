@@ -9,7 +9,7 @@ import pandas as pd
 from ctn.corpora.files import File
 from ctn.errors import InputError, StoreError
 from ctn.progress import log
-from ctn.store import cypher
+from ctn.store import belongings, cypher
 from ctn.store.database import Database
 from ctn.store.reading import find_header, nodes, unknown_network
 from ctn.store.records import Header
@@ -106,7 +106,7 @@ class Store:
         return self.save(Network.from_files(files, **reading), name, append=append, replace=replace)
 
     def save(self, network: "Network", name: str, *, append: bool = False, replace: bool = False) -> StoredNetwork:
-        """Store a network that is in memory.
+        """Store a network that is in memory, with its models and scores.
 
         Parameters
         ----------
@@ -119,11 +119,13 @@ class Store:
 
         with writing(self.database, name) as writer:
             self.check_name(name, append=append, replace=replace)
-            lost = "" if append else _belongings(writer)
+            lost = "" if append else _models_and_scores(writer)
             if append:
                 building.append(writer, network.corpus)
             else:
-                writer.point_at(building.stage_build(writer, network.corpus))
+                header = building.stage_build(writer, network.corpus)
+                belongings.write_all(self.database.run, header, network.belongings)
+                writer.point_at(header)
         if lost:
             log.warning("Dropped with the old network: %s.", lost)
         return StoredNetwork(self.database, name)
@@ -151,7 +153,7 @@ class Store:
         raise unknown_network(self.database.run, name)
 
 
-def _belongings(writer: Writer) -> str:
+def _models_and_scores(writer: Writer) -> str:
     """Return the models and scores of the writer's network, in words."""
     if not writer.header:
         return ""

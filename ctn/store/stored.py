@@ -1,6 +1,6 @@
 """A network in Neo4j."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, TypeVar
 
@@ -9,11 +9,13 @@ import pandas as pd
 from ctn.corpora.lexicon import Lexicon
 from ctn.errors import CtnError, StoreError
 from ctn.network.base import BaseNetwork
+from ctn.network.belongings import ModelCard, Scores
 from ctn.network.results import Path, Ranked, Request, Step
-from ctn.store import cypher
+from ctn.store import belongings, cypher
 from ctn.store.database import Database, NoProceduresError
 from ctn.store.reading import find_header, nodes, read_corpus, read_lexicon, unknown_network
 from ctn.store.records import Header, lexicon_of
+from ctn.store.writer import writing
 
 if TYPE_CHECKING:
     from ctn.network.memory import Network
@@ -67,11 +69,40 @@ class StoredNetwork(BaseNetwork):
     def language(self) -> str:
         return self.header.language
 
+    @property
+    def digest(self) -> str:
+        return self.header.digest
+
+    def cards(self) -> list[ModelCard]:
+        return belongings.read_cards(self.database.run, self.header)
+
+    def weights(self, card: ModelCard) -> bytes:
+        return belongings.read_weights(self.header, card)
+
+    def save_model(self, card: ModelCard, weights: bytes, *, replace: bool = False) -> None:
+        with writing(self.database, self.name) as writer:
+            self.check_label(card.name, replace=replace)
+            belongings.write_model(writer.run, writer.existing(), card, weights)
+
+    def save_scores(self, scores: Iterable[Scores]) -> None:
+        with writing(self.database, self.name) as writer:
+            belongings.write_scores(writer.run, writer.existing(), scores)
+
     def info(self) -> pd.DataFrame:
         return pd.DataFrame([asdict(self.header)], columns=INFO)
 
-    def load(self) -> "Network":
+    def load(self, *, whole: bool = False) -> "Network":
         from ctn.network.memory import Network
+
+        def read_whole() -> Network:
+            network, cards = Network(self.load().corpus, self.name), self.cards()
+            for card in cards:
+                network.belongings.put_model(card, self.weights(card))
+            network.belongings.put_scores(belongings.read_scores(self.database.run, self.header))
+            return network if cards == self.cards() else read_whole()
+
+        if whole:
+            return self.consistently(read_whole)
 
         def read() -> tuple[Header, Network]:
             if self._loaded and self._loaded[0] == self.header:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len
 
-from ctn.network.results import Explanation
+from ctn.network.results import STALE, Explanation
 from ctn.tables import records
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -66,3 +66,20 @@ def explanation_text(explanation: Explanation, width: int = 100) -> str:
                     )
                 )
     return "\n".join(lines) + "\n"
+
+
+def comparison_text(frame: pd.DataFrame) -> str:
+    """Return rankings with a column for each model. A star marks a word that the first model has at another rank."""
+    columns: dict[str, list[str]] = {}
+    first: list[str] = []
+    for model, rows in frame.groupby("model", sort=False):
+        ranked = records(rows[["word", "score", "note"]])
+        first = first or [word for word, _, _ in ranked]
+        stale = any(STALE in (note or "") for _, _, note in ranked)
+        columns[f"{model} (stale)" if stale else str(model)] = [
+            f"{word} ({note.split(';')[0]})" if score is None else f"{word}{'*' * (word != theirs)} {score:.2f}"
+            for (word, score, note), theirs in zip(ranked, first, strict=True)
+        ]
+    table = pd.DataFrame(columns, index=pd.RangeIndex(1, len(first) + 1)).reset_index(names="#")
+    legend = f"* disagrees with {_shown(next(iter(columns)))} at this rank. Each model has its own scale.\n"
+    return table_text(table) + legend * (len(columns) > 1)

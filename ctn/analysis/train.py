@@ -1,0 +1,65 @@
+"""Training a model on a network's sentences, and keeping it with the network."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ctn import __version__, models
+from ctn.errors import InputError, unknown
+from ctn.network.base import BaseNetwork
+from ctn.network.belongings import ModelCard
+from ctn.progress import log
+from ctn.training import Trainable, override
+
+
+def train(
+    network: BaseNetwork,
+    model: str,
+    *,
+    label: str | None = None,
+    preset: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    device: str = "cpu",
+    replace: bool = False,
+) -> pd.DataFrame:
+    """Train a model, keep it with the network, and return its row of ``network.models()``.
+
+    Parameters
+    ----------
+    model : str
+        Its kind, such as ``lstm``.
+    label : str, optional
+        What to call it, by default its kind.
+    preset : str, optional
+        By default the one that suits the corpus.
+    settings : mapping, optional
+        Changes to the preset.
+    replace : bool
+        Take the place of a model of this name, once the training has ended.
+    """
+    model = model.lower()
+    kind, label = models.trainable(model), model if label is None else label
+    if not re.fullmatch(r"\w[\w.+-]{0,99}", label) or models.is_ready(label.lower()):
+        raise InputError(f"{label!r} cannot name a model. Give --as a name of its own, of letters, digits and dashes.")
+    if preset is not None and preset not in kind.presets:
+        raise unknown("preset", preset, kind.presets)
+    network.check_label(label, replace=replace)
+    loaded = network.load()
+    preset = preset or kind.preset_for(loaded.corpus)
+    chosen = override(kind.presets[preset], settings or {})
+    log.info("Training %s on %s sentences, with the preset %r.", label, f"{loaded.corpus.size:,}", preset)
+    trained = kind.train(loaded.corpus, chosen, seed=seed, device=device)
+    network.save_model(*pack(trained, label, model, preset, seed, loaded.digest), replace=replace)
+    return network.models().query("name == @label").reset_index(drop=True)
+
+
+def pack(trained: Trainable, name: str, model: str, preset: str, seed: int, digest: str) -> tuple[ModelCard, bytes]:
+    """Return a trained model as `save_model` takes it."""
+    weights = trained.weights().pack()
+    checksum = hashlib.sha256(weights).hexdigest()
+    settings, report = trained.settings.model_dump(), dict[str, Any](trained.report)
+    return ModelCard(name, model, preset, settings, seed, digest, __version__, report, checksum), weights

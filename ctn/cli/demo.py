@@ -1,0 +1,33 @@
+"""``ctn demo``."""
+
+import shlex
+
+import click
+
+from ctn.cli.options import emit, open_store
+
+
+@click.command()
+@click.option("-n", "--name", default="demo", show_default=True, help="What to call the stored network.")
+def demo(name: str) -> None:
+    """Store the paper's corpus, and see "preserve pepper" find vinegar."""
+    from ctn.analysis.compare import compare
+    from ctn.demo import CUE, ROLE, demo_network
+    from ctn.views.text import comparison_text, explanation_text
+
+    def heading(text: str) -> None:
+        click.secho(f"\n{text}\n", bold=True)
+
+    network = demo_network(open_store(), name)
+    heading("The corpus says that cucumber is preserved with vinegar, and berry with a dehydrator.")
+    click.echo(f'It never says what pepper is preserved with. Which instrument fits "{CUE}"?\n')
+    ranking = network.query(CUE, role=ROLE, top=5)
+    emit(ranking, "table")
+    heading("Why? Pepper leads to the vegetables that share its verbs, and those to their instrument.")
+    click.echo(explanation_text(network.explain(CUE, ranking["word"][0], top=2)), nl=False)
+    heading("Models that read the same sentences without their trees:")
+    click.echo(comparison_text(compare(network, CUE, role=ROLE, top=3)), nl=False)
+    heading("Try next:")
+    for command in ('query "preserve orange" --role with', f'explain "{CUE}" dehydrator', f'browser "{CUE}" vinegar'):
+        click.echo(f"  ctn {command} -n {shlex.quote(name)}")
+    click.echo("  ctn build your-corpus.conllu\n  ctn server stop")
