@@ -59,7 +59,7 @@ for _command in (
     asking.explain,
     modelling.train,
     modelling.models_,
-    modelling.compare,
+    asking.compare,
     modelling.score,
     server.server,
     corpus.corpus,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ctn.cli.options import (
+    commas,
     device_option,
     emit,
     encoding,
@@ -20,6 +21,7 @@ from ctn.cli.options import (
 if TYPE_CHECKING:
     from ctn.network.base import BaseNetwork
 
+models_option = click.option("--models", metavar="A,B", callback=commas, help="[default: ctn and all trained models]")
 candidate_options = stack(
     click.option("--among", metavar="A,B|FILE", help="Rank just these words, or those in a file."),
     click.option("--role", help="Only words seen as subject, as object or after this preposition."),
@@ -87,3 +89,21 @@ def explain(network: "BaseNetwork", cue: str, word: str, top: int, output: str) 
         click.echo(explanation_text(explanation, max(60, shutil.get_terminal_size((120, 0)).columns)), nl=False)
     else:
         emit(explanation, output)
+
+
+@click.command()
+@click.argument("cue")
+@models_option
+@candidate_options
+@network_options
+@format_option
+def compare(network: "BaseNetwork", cue: str, among: str | None, output: str, **options: Any) -> None:
+    """Rank words for CUE with several models, and write their scores into the graph."""
+    from ctn.analysis.compare import compare
+    from ctn.views.text import comparison_text
+
+    frame = compare(network, cue, among=candidates(among), **options)
+    if output == "table":
+        click.echo(comparison_text(frame), nl=False)
+    else:
+        emit(frame, output)

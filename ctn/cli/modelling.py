@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ctn.cli.asking import candidate_options, candidates
+from ctn.cli.asking import models_option
 from ctn.cli.options import (
-    commas,
     device_option,
     emit,
     encoding,
@@ -22,7 +21,6 @@ from ctn.progress import log
 if TYPE_CHECKING:
     from ctn.network.base import BaseNetwork
 
-models_option = click.option("--models", metavar="A,B", callback=commas, help="[default: ctn and all trained models]")
 stimulus_options = stack(
     click.option("--cue", required=True, metavar="COLS", help="The columns whose words are the cue, in order."),
     click.option("--candidate", required=True, metavar="COL", help="The column of the word to be scored."),
@@ -62,24 +60,6 @@ def train(network: "BaseNetwork", model: str, changes: dict[str, str], output: s
 def models_(network: "BaseNetwork", output: str) -> None:
     """List a network's trained models."""
     emit(network.models(), output)
-
-
-@click.command()
-@click.argument("cue")
-@models_option
-@candidate_options
-@network_options
-@format_option
-def compare(network: "BaseNetwork", cue: str, among: str | None, output: str, **options: Any) -> None:
-    """Rank words for CUE with several models, and write their scores into the graph."""
-    from ctn.analysis.compare import compare
-    from ctn.views.text import comparison_text
-
-    frame = compare(network, cue, among=candidates(among), **options)
-    if output == "table":
-        click.echo(comparison_text(frame), nl=False)
-    else:
-        emit(frame, output)
 
 
 @click.command()
