@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ctn import __version__
-from ctn.cli import asking, corpus, demo, dual_path, modelling, networks, reproduce, server
+from ctn.cli import asking, corpus, demo, dual_path, modelling, moving, networks, reproduce, server
 from ctn.errors import CtnError
 from ctn.progress import log
 
@@ -55,6 +55,9 @@ for _command in (
     networks.info,
     networks.list_,
     networks.drop,
+    networks.check,
+    moving.export,
+    moving.import_,
     asking.query,
     asking.explain,
     modelling.train,

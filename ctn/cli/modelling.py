@@ -1,5 +1,6 @@
 """Commands that train models and set their scores side by side."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -40,18 +41,30 @@ stimulus_options = stack(
 @click.option("--replace", is_flag=True, help="Replace a model of that name, and drop its scores.")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True, help="For weights and order.")
 @click.option("--preset", help="The settings to start from.  [default: those that suit the corpus]")
+@click.option("--out", metavar="FILE.ctn", help="With --from: write the network with the model to this file.")
 @set_option
 @device_option
 @network_options
 @format_option
-def train(network: "BaseNetwork", model: str, changes: dict[str, str], output: str, **options: Any) -> None:
+def train(
+    network: "BaseNetwork", model: str, changes: dict[str, str], out: str | None, output: str, **options: Any
+) -> None:
     """Train MODEL on a network's sentences.
 
     MODEL is lstm, lstm-reversed, gpt2, dual-path, hal-sum, hal-product, ppmi or lon.
     """
     from ctn.analysis.train import train
+    from ctn.network.base import check_archive_name
 
-    emit(train(network, model, settings=changes, **options), output)
+    files = click.get_current_context().params["files"]
+    if bool(files) != bool(out):
+        raise click.UsageError("Give --from and --out together: without a server, a model is kept in a .ctn file.")
+    if out:
+        check_archive_name(out, replace=options["replace"] or Path(out).resolve() == Path(files[0]).resolve())
+    trained = train(network, model, settings=changes, **options)
+    if out:
+        network.export(out, replace=True)
+    emit(trained, output)
 
 
 @click.command("models")

@@ -57,3 +57,21 @@ def drop(name: str, yes: bool) -> None:
         click.confirm(f"Delete {name!r} with its models and scores?", abort=True, err=True)
     store.drop(name)
     log.info("Dropped %r.", name)
+
+
+@click.command()
+@click.option("-n", "--name", help="The network to verify.  [default: all]")
+@format_option
+def check(name: str | None, output: str) -> None:
+    """Verify stored networks, and report versions, the server and where its logs are.
+
+    The exit status is 0 if all is sound.
+    """
+    from ctn.checkup import checkup
+
+    report = checkup(name)
+    emit(report, output)
+    if not report["ok"].all():
+        raise click.ClickException(
+            "Not all is sound. Restore a damaged network with `ctn import` or `ctn build`, and --replace."
+        )

@@ -1,5 +1,6 @@
 """The questions that every network answers, whether it is in memory or in Neo4j."""
 
+import pathlib
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -7,20 +8,39 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
+from ctn.corpora.files import File
 from ctn.corpora.lexicon import Lexicon
 from ctn.errors import InputError, StoreError, UnknownNameError, unknown
 from ctn.network.belongings import ModelCard, Scores
 from ctn.network.results import DEFAULT_PATHS, DEFAULT_TOP, MAX_PATHS, Explanation, Path, Ranked, Request, ranking
 from ctn.network.spelling import Speller, Typed, tidy
 from ctn.progress import log
+from ctn.tables import write_table
 
 if TYPE_CHECKING:
+    import networkx as nx
+
     from ctn.network.memory import Network
 
 T = TypeVar("T")
 
 MAX_CUE = 100
 """Words in a cue."""
+
+
+def is_archive(path: File) -> bool:
+    """Tell whether a file is named as a whole network is."""
+    return str(path).lower().endswith(".ctn")
+
+
+def check_archive_name(path: File, *, replace: bool) -> None:
+    """Raise the error that writing an archive under this name would meet."""
+    if not is_archive(path):
+        raise InputError(f"{path}: a network with its models is written to a .ctn file. End the name so.")
+    if not pathlib.Path(path).parent.is_dir():
+        raise InputError(f"{path}: its folder does not exist. Make it first.")
+    if pathlib.Path(path).exists() and not replace:
+        raise InputError(f"{path}: this archive exists already. Pass --replace, or give another name.")
 
 
 class BaseNetwork(ABC):
@@ -150,6 +170,34 @@ class BaseNetwork(ABC):
             for card in self.cards()
         ]
         return pd.DataFrame(rows, columns=["name", "model", "preset", "seed", "stale", "version", "report"])
+
+    def to_networkx(self, around: Iterable[str] | None = None, steps: int = 2) -> "nx.Graph":
+        """Return the network, or the nodes within `steps` links of the words `around`, as an undirected graph.
+
+        Nodes have a ``name``, ``kind``, ``count`` and ``pos``; edges a ``weight`` and a ``count``.
+        """
+        from ctn.network import outlets
+
+        return outlets.as_networkx(*outlets.tables(self.load(), around, steps))
+
+    def export(self, path: File, *, around: Iterable[str] | None = None, steps: int = 2, replace: bool = False) -> None:
+        """Write a ``.ctn`` archive, a ``.graphml`` file, or an edge list as ``.csv`` or ``.tsv``.
+
+        An archive holds models that may have taken long to train, so one that exists is kept unless `replace`.
+        """
+        from ctn.network import archive, outlets
+
+        if is_archive(path):
+            if around is not None:
+                raise InputError("A .ctn file holds a whole network. Leave out --around, or export .graphml.")
+            check_archive_name(path, replace=replace)
+            archive.write_archive(self.load(whole=True), path)
+        elif str(path).lower().endswith(".graphml"):
+            outlets.write_graphml(*outlets.tables(self.load(), around, steps), path)
+        elif str(path).lower().endswith((".csv", ".tsv")):
+            write_table(outlets.tables(self.load(), around, steps)[1], path)
+        else:
+            raise InputError(f"{path}: no network is written in this format. End it in .ctn, .graphml, .csv or .tsv.")
 
     def check_label(self, name: str, *, replace: bool) -> None:
         """Refuse a name for a model that another has, unless that is to be replaced."""

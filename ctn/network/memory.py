@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import pandas as pd
 
 from ctn.corpora.corpus import Corpus
-from ctn.corpora.files import File
+from ctn.corpora.files import File, display
 from ctn.corpora.lexicon import Lexicon
 from ctn.corpora.options import Reading
-from ctn.corpora.reading import read_corpus
-from ctn.errors import unknown
-from ctn.network.base import BaseNetwork
+from ctn.corpora.reading import plain_name, read_corpus
+from ctn.errors import InputError, unknown
+from ctn.network.base import BaseNetwork, is_archive
 from ctn.network.belongings import Belongings, ModelCard, Scores
 from ctn.network.paths import strongest_paths
 from ctn.network.results import (
@@ -43,8 +44,15 @@ class Network(BaseNetwork):
 
     @classmethod
     def from_files(cls, paths: File | Iterable[File], **reading: Any) -> "Network":
-        """Return the network of corpus files or folders. The keywords are those of `Reading`."""
-        return cls(read_corpus(paths, Reading(**reading)))
+        """Return the network of corpus files or folders, or of one ``.ctn`` file. The keywords are `Reading`'s."""
+        files = [paths] if isinstance(paths, str | PathLike) else list(paths)
+        if not any(map(is_archive, files)):
+            return cls(read_corpus(files, Reading(**reading)), plain_name(display(files[0])).stem)
+        if len(files) > 1 or reading.keys() - {"encoding"}:
+            raise InputError("A .ctn file is a finished network. Give it alone, with no reading options.")
+        from ctn.network.archive import read_archive
+
+        return read_archive(files[0])
 
     @cached_property
     def structure(self) -> Structure:
@@ -79,7 +87,7 @@ class Network(BaseNetwork):
         structure, corpus = self.structure, self.corpus
         sizes = {"sentences": corpus.size, "words": len(structure.words), "phrases": len(structure.phrases)}
         settings = {"keep": corpus.keep, "language": corpus.language}
-        return pd.DataFrame([{"name": self.name, **sizes, "links": structure.graph.matrix.nnz // 2, **settings}])
+        return pd.DataFrame([{"name": self.name, **sizes, "links": structure.links, **settings}])
 
     def scorer(self, measure: str = "fit") -> "NetworkScorer":
         """Return the network as a `Scorer`."""

@@ -29,7 +29,7 @@ def strongest_paths(
     arrived: list[tuple[float, Chain]] = [(0.0, (target, None))]
     onward = {target: arrived}  # for each node that can stand at this step: ln of each way's product, and the way
     for step in range(level[target], -1, -1):
-        offers = defaultdict(list)
+        offers: dict[int, list[tuple[int, bytes, int, float, Chain]]] = defaultdict(list)
         for node, ways in onward.items():
             around = level[neighbours[starts[node] : starts[node + 1]]]
             for link in starts[node] + np.flatnonzero((around >= 0) & (around <= step)):

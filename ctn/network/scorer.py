@@ -43,10 +43,10 @@ class NetworkScorer:
         plans = []
         for cue, candidates in items:
             sources = self.structure.sources(cue.words) if all(map(self.knows, cue.words)) else []
-            nodes = {i: index[w] for i, w in enumerate(candidates) if sources and w in index and w not in cue.words}
-            plans.append((sources, nodes))
+            by_place = {i: index[w] for i, w in enumerate(candidates) if sources and w in index and w not in cue.words}
+            plans.append((sources, by_place))
             for source in sources:
-                asked[source].update(nodes.values())
+                asked[source].update(by_place.values())
         targets = {source: np.sort(np.fromiter(nodes, np.int64)) for source, nodes in asked.items()}
         arrivals = spread_all(graph, targets)
 

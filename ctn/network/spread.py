@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from numba import config, njit
+from numba import njit
 
 from ctn.network.graph import Arrays, Cuts, Graph
+from ctn.parallel import cores
 
 Source = tuple[int, Cuts]
 
@@ -44,7 +45,7 @@ def spread_all(graph: Graph, wanted: Mapping[Source, np.ndarray]) -> dict[Source
                 found = _spread_in_logs(graph.arrays, source, _as_array(cuts))[targets]
             results[source, cuts] = Arrivals(found, level[targets])
 
-    threads = min(config.NUMBA_NUM_THREADS, len(todo) // 4)
+    threads = min(cores(), len(todo) // 4)
     if threads < 2:
         work(todo)
     else:

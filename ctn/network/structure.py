@@ -65,6 +65,11 @@ class Structure:
         parents = np.repeat(np.arange(len(self.words), self.size), widths)
         return Graph(self.size, children, parents, np.repeat(self.occurrences, widths))
 
+    @property
+    def links(self) -> int:
+        """The number of links."""
+        return self.graph.matrix.nnz // 2
+
     @cached_property
     def digests(self) -> list[bytes]:
         """Each node's identity, which is the same in every corpus. A phrase's comes from its children's."""

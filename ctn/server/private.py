@@ -175,7 +175,7 @@ class PrivateServer:
         if sys.platform == "win32":
             detached = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
         with self.console.open("wb") as console:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": console, "stderr": console}
+            streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": console, "stderr": console}
             return psutil.Popen(command, cwd=self.folder, env=environment(), **streams, **detached)
 
     def _said(self) -> str:

@@ -32,7 +32,7 @@ def _batches(rows: Iterable[T]) -> Iterator[list[T]]:
 def stage_build(writer: Writer, corpus: Corpus, uid: str | None = None) -> Header:
     """Write a corpus's network where no reader looks yet, and return the header that would make it current."""
     structure = Structure(corpus)
-    sizes = (corpus.size, len(structure.words), len(structure.phrases), structure.graph.matrix.nnz // 2)
+    sizes = (corpus.size, len(structure.words), len(structure.phrases), structure.links)
     prefixes = (uid or writer.stage(), writer.stage(), new_id())
     header = Header(writer.name, FORMAT, __version__, *prefixes, corpus.keep, corpus.language, corpus.digest(), *sizes)
     total = structure.size + header.links + 2 * len(corpus.sentences) + len(corpus.lexicon.forms)

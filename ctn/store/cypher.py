@@ -123,11 +123,17 @@ RETURN cue.words, cue.role, s.model, s.digest, s.asked, collect([word.name, s.sc
 
 BY_KEY = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key IN $keys RETURN properties(n) AS n")
 BY_PREFIX = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key STARTS WITH $prefix RETURN properties(n) AS n")
+LINKS = """
+MATCH (child)-[link:PART_OF]->(phrase:Phrase) WHERE phrase.key STARTS WITH $prefix
+RETURN child.key, phrase.key, properties(link)"""
+ROOTS = "MATCH (s:Sentence)-[:PARSED_AS]->(root) WHERE s.key STARTS WITH $prefix RETURN s.key, root.key"
+PROCEDURES = "SHOW PROCEDURES YIELD name WHERE name = 'ctn.query'"
 QUERY = "CALL ctn.query($name, $cue, $options) YIELD rank, word, score, together, note"
 EXPLAIN = """
 CALL ctn.explain($name, $cue, $word, {top: $top}) YIELD path, share
 WITH share, nodes(path) AS nodes, relationships(path) AS links
-RETURN share, [i IN range(0, size(links)) | [nodes[i].key, nodes[i].name, i > 0 AND endNode(links[i - 1]) = nodes[i]]] AS steps"""
+RETURN share,
+    [i IN range(0, size(links)) | [nodes[i].key, nodes[i].name, i > 0 AND endNode(links[i - 1]) = nodes[i]]] AS steps"""
 EXAMPLES = """
 MATCH (phrase:Phrase) WHERE phrase.key IN $keys
 CALL (phrase) {

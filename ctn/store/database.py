@@ -104,7 +104,7 @@ class Database:
             raise ServerError(f"Neo4j at {self.address} refused the user name or password. {self._cure}") from None
         except exceptions.Neo4jError as error:
             raise self._refusal(error) from error
-        except (exceptions.DriverError, exceptions.BoltError) as error:
+        except exceptions.DriverError as error:
             raise ServerError(f"Neo4j at {self.address} does not answer. {self._cure}") from error
 
     def _refusal(self, error: exceptions.Neo4jError) -> StoreError:

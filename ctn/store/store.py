@@ -8,6 +8,7 @@ import pandas as pd
 
 from ctn.corpora.files import File
 from ctn.errors import InputError, StoreError
+from ctn.network.base import is_archive
 from ctn.progress import log
 from ctn.store import belongings, cypher
 from ctn.store.database import Database
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
 
 MAX_NAME = 200
 """Characters in the name of a network."""
+
+
+def uses_own_server() -> bool:
+    """Tell whether the environment points to a server of the user's own."""
+    return bool(os.environ.get("NEO4J_URI"))
 
 
 def connect(
@@ -63,6 +69,10 @@ class Store:
         """Run Cypher of your own, and return its rows."""
         return pd.DataFrame([row.data() for row in self.database.run(query, **parameters)])
 
+    def has_procedures(self) -> bool:
+        """Tell whether the server has ctn's plugin."""
+        return bool(self.database.run(cypher.PROCEDURES))
+
     def networks(self) -> pd.DataFrame:
         """Return a row for each stored network."""
         return pd.DataFrame(nodes(self.database.run, cypher.NETWORKS), columns=INFO)
@@ -97,6 +107,8 @@ class Store:
         from ctn.store.building import check_settings
 
         files = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        for archive in filter(is_archive, files):
+            raise InputError(f"{archive}: this is a finished network. Store it with `ctn import`.")
         name = default_name(files) if name is None else name
         if append:
             header = self._header(name)

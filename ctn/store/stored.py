@@ -112,6 +112,12 @@ class StoredNetwork(BaseNetwork):
         self._loaded = self.consistently(read)
         return self._loaded[1]
 
+    def faults(self) -> list[str]:
+        """Return what is damaged in the stored network: nothing, if it is sound."""
+        from ctn.store.checking import network_faults
+
+        return self.consistently(lambda: list(network_faults(self.database.run, self.header)))
+
     def look_up(self, names: set[str]) -> Lexicon:
         return read_lexicon(self.database.run, self.header, names, names)
 
@@ -134,10 +140,8 @@ class StoredNetwork(BaseNetwork):
             found = run(cypher.EXPLAIN, name=self.name, cue=list(cue), word=word, top=top)
         except NoProceduresError:
             return self.load().paths(cue, word, top)
-        examples = {
-            key: text
-            for key, text in run(cypher.EXAMPLES, keys=list({step[0] for _, steps in found for step in steps}))
-        }
+        keys = list({key for _, steps in found for key, _, _ in steps})
+        examples = {row["key"]: row["text"] for row in run(cypher.EXAMPLES, keys=keys)}
         return [
             Path(
                 tuple(Step(key.removeprefix(prefix), name, rising, examples.get(key)) for key, name, rising in steps),
