@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ctn.cli.experiment import experiment_options
-from ctn.cli.options import encoding_option, reading_options
+from ctn.cli.options import encoding_option, open_store, reading_options
 from ctn.corpora.options import Reading
+from ctn.progress import log
 
 if TYPE_CHECKING:
     from ctn.experiments.report import Report
@@ -24,6 +25,9 @@ _lexicon_option = click.option(
 @_lexicon_option
 @click.option("--corpus", metavar="PATH", help="Your own corpus: a file, or a folder with one for each seed.")
 @click.option("--items", metavar="FILE", help="With --corpus: a table of cue, candidates and answer.")
+@click.option("--store", is_flag=True, help="Put the first seed's network, models and scores in the graph.")
+@click.option("-n", "--name", default="instruments", show_default=True, help="What --store calls the network.")
+@click.option("--replace", is_flag=True, help="Let --store take the place of a network of that name.")
 @reading_options
 def instruments(
     strict: bool,
@@ -32,6 +36,9 @@ def instruments(
     lexicon: str | None,
     corpus: str | None,
     items: str | None,
+    store: bool,
+    name: str,
+    replace: bool,
     reading: dict[str, Any],
     **shared: Any,
 ) -> "Report":
@@ -51,13 +58,18 @@ def instruments(
     from ctn.experiments.instruments.experiment import reproduce_instruments, run_own_experiment
     from ctn.experiments.instruments.materials import Generated
 
+    if graph := open_store() if store else None:
+        graph.check_name(name, replace=replace)  # before the run, which may take long
     if corpus and items:
-        return run_own_experiment(corpus, items, reading=Reading(**reading), **shared)
-    design = read_design(lexicon, **reading)
-    material = Generated(
-        design, blocks=BLOCKS if blocks is None else blocks, preposition=not without_with, strict=strict
-    )
-    return reproduce_instruments(material=material, **shared)
+        report = run_own_experiment(corpus, items, reading=Reading(**reading), **shared)
+    else:
+        design, blocks = read_design(lexicon, **reading), BLOCKS if blocks is None else blocks
+        material = Generated(design, blocks=blocks, preposition=not without_with, strict=strict)
+        report = reproduce_instruments(material=material, **shared)
+    if graph:
+        graph.save(report.network(), name, replace=replace)
+        log.info("The first seed's network, models and scores are stored as %r.", name)
+    return report
 
 
 @click.command()

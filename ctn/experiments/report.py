@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 from scipy import stats
@@ -62,7 +62,7 @@ class Report:
     plots: Mapping[str, Callable[[Path], None]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
-    def write(self, folder: Path | None) -> "Report":
+    def write(self, folder: Path | None) -> Self:
         """Write ``EXPERIMENT-NAME.csv``, ``.png`` and ``.json`` files into `folder`, if given; return the report."""
         if folder is not None:
             folder = Path(folder)

@@ -172,3 +172,20 @@ def test_settings_reach_the_rows_that_have_them():
 def test_mistakes_are_one_line(run, options, status, message):
     (line,) = run(f"reproduce instruments {options}", status=status).stderr.splitlines()
     assert message in line
+
+
+def test_store_keeps_the_first_seeds_network_models_and_scores(run, empty_store, tmp_path):
+    line = "reproduce instruments --models ctn,hal-product --seeds 2 --first-seed 3 --blocks 5 --jobs 1 --store --out"
+    run(line, tmp_path)
+    stored = empty_store.network("instruments")
+    assert stored.digest == Generated(DESIGN, 3, blocks=5).corpus.digest()
+    assert [(card.name, card.seed) for card in stored.cards()] == [("hal-product", 3)]
+    firsts = empty_store.cypher(
+        "MATCH (c:Cue)-[s:SCORES {rank: 1}]->(w:Word) RETURN s.model AS model, c.name AS cue, w.name AS choice"
+    )
+    items = pd.read_csv(tmp_path / "instruments-items.csv").query(
+        "seed == 3 and task in ('learning', 'generalization')"
+    )
+    assert sorted(firsts.to_numpy().tolist()) == sorted(items[["model", "cue", "choice"]].to_numpy().tolist())
+    assert "--replace" in run(line, tmp_path, status=1).stderr
+    assert "Dropped with the old network" in run(line, tmp_path, "--replace").stderr

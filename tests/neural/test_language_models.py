@@ -124,8 +124,7 @@ def test_no_copy_of_a_held_out_sentence_is_trained_on():
     assert text[0] in training
 
 
-def test_training_stops_early_and_keeps_the_best_epoch(caplog, monkeypatch):
-    monkeypatch.setattr(trainer.log, "handlers", [caplog.handler])
+def test_training_stops_early_and_keeps_the_best_epoch(caplog):
     caplog.set_level("INFO", "ctn")
     rng = np.random.default_rng(0)  # noise can only be memorised
     text = [(tuple(rng.choice(list("abcdefghijklmnopqrst"), 8)), 1) for _ in range(40)]

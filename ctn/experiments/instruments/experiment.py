@@ -1,7 +1,7 @@
 """Runs every row on every seed, and reports the results beside the paper's Table 3."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -13,9 +13,11 @@ from ctn.corpora.options import Reading
 from ctn.experiments.instruments.items import GENERALIZATION, LEARNING
 from ctn.experiments.instruments.materials import Generated, Material, read_materials
 from ctn.experiments.instruments.rows import ROWS, Recipe, choose_rows, recipes
+from ctn.experiments.instruments.specimen import specimen
 from ctn.experiments.instruments.trial import trial_job
 from ctn.experiments.report import Report, summarise
 from ctn.experiments.runner import Job, Run, provenance, run_jobs
+from ctn.network.memory import Network
 from ctn.views.instruments import plot_accuracy, plot_errors
 
 _HAL_NOTE = (
@@ -24,12 +26,19 @@ _HAL_NOTE = (
 )
 
 
+@dataclass(frozen=True)
+class InstrumentReport(Report):
+    """A Report whose ``network()`` returns the first seed's network with its models and scores, for `Store.save`."""
+
+    network: Callable[[], Network] = field(kw_only=True)
+
+
 def reproduce_instruments(
     run: Run | None = None,
     models: Sequence[str] | None = None,
     changes: Mapping[str, Any] | None = None,
     material: Generated | None = None,
-) -> Report:
+) -> InstrumentReport:
     """Reproduce Table 3 of Mao, Huebner & Willits (2024), or run its design on other words or sizes.
 
     Parameters
@@ -64,7 +73,7 @@ def run_own_experiment(
     models: Sequence[str] | None = None,
     changes: Mapping[str, Any] | None = None,
     reading: Reading | None = None,
-) -> Report:
+) -> InstrumentReport:
     """Train on a corpus file, or on a folder with one for each seed, and test on a table of items.
 
     `items` has the columns ``cue``, ``candidates`` and ``answer``, and may have ``task``, ``role`` and ``prompt``.
@@ -80,8 +89,8 @@ def run_own_experiment(
 
 def _report(
     jobs: Sequence[Job], run: Run, plan: Mapping[str, Recipe], inputs: Material | Mapping[str, Any], *, published: bool
-) -> Report:
-    tables = run_jobs(jobs, run)
+) -> InstrumentReport:
+    tables, first = run_jobs(jobs, run), jobs[0].arguments["material"]
     items = tables["items"].drop(columns="scores").astype({"rank": "Int64"}).dropna(axis="columns", how="all")
     items = items.assign(error=tables["items"]["error"])
     scored = _with_sibling_task(items)
@@ -97,7 +106,8 @@ def _report(
         notes.append(f"{missing:,} of {len(items):,} answers had no score, and count as misses.")
     plots = {"accuracy": partial(plot_accuracy, summary, scored), "errors": partial(plot_errors, errors, summary)}
     settings = {"material": inputs, "models": {name: recipe._asdict() for name, recipe in plan.items()}}
-    return Report(summary, results, provenance("instruments", run.seeds, settings), plots, tuple(notes)).write(run.out)
+    record, network = provenance("instruments", run.seeds, settings), partial(specimen, first, plan, run.seeds[0])
+    return InstrumentReport(summary, results, record, plots, tuple(notes), network=network).write(run.out)
 
 
 def _with_sibling_task(items: pd.DataFrame) -> pd.DataFrame:

@@ -51,10 +51,11 @@ ROWS = {
 
 
 class Recipe(NamedTuple):
-    """A model's name and, if it is trained, all its settings."""
+    """A model's name and, if it is trained, all its settings and the preset that they started from."""
 
     model: str
-    settings: Settings | None
+    settings: Settings | None = None
+    preset: str = ""
 
     def make(self, corpus: Corpus, seed: int) -> Scorer:
         """Return the model for `corpus`. The network gives the paper's score, activation."""
@@ -95,7 +96,7 @@ def recipes(rows: Mapping[str, Row], changes: Mapping[str, Any], sample: Corpus,
     result, unused, offered = {}, set(wishes[""]), {"preset"}
     for name, row in rows.items():
         if row.model in READY:
-            result[name] = Recipe(row.model, None)
+            result[name] = Recipe(row.model)
             continue
         kind, single = trainable(row.model), dict(wishes[name])
         preset = (None if own else row.preset) or kind.preset_for(sample)
@@ -106,7 +107,8 @@ def recipes(rows: Mapping[str, Row], changes: Mapping[str, Any], sample: Corpus,
             raise unknown(f"preset of {name}", preset, kind.presets)
         fields = type(kind.presets[preset]).model_fields.keys()
         general = {key: value for key, value in wishes[""].items() if key in fields}
-        result[name] = Recipe(row.model, override(kind.presets[preset], {**general, **row.changes, **single}))
+        settings = override(kind.presets[preset], {**general, **row.changes, **single})
+        result[name] = Recipe(row.model, settings, preset)
         unused -= fields
         offered |= fields
     if "preset" in unused:
