@@ -23,12 +23,12 @@ def checkup(name: str | None = None) -> pd.DataFrame:
     ]
     try:
         with connect() as store:
-            procedures = "with" if store.has_procedures() else "without"
+            procedures = f"{'with' if store.has_procedures() else 'without'} ctn's procedures"
             rows.append(
                 (
                     "server",
                     True,
-                    f"Neo4j {store.database.version} running at {store.database.address}, {procedures} ctn's procedures",
+                    f"Neo4j {store.database.version} running at {store.database.address}, {procedures}",
                 )
             )
             for each in [name] if name else store.networks()["name"]:

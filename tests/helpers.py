@@ -76,3 +76,17 @@ def check_sample_scores(network, shared):
         ours = network.query(phrase, role="with", top=0, measure="activation")
         theirs = dict(zip(rows["candidate"], rows["score"], strict=True))
         assert dict(zip(ours["word"], ours["score"], strict=True)) == pytest.approx(theirs, abs=1e-9, rel=0)
+
+
+def contents(network):
+    """Return all that a network holds, in a form that compares by value."""
+    whole = network.load(whole=True)
+    return whole.corpus, whole.belongings
+
+
+def state_of(store):
+    return {name: contents(store.network(name)) for name in store.networks()["name"]}
+
+
+def node_count(store):
+    return store.cypher("MATCH (n) RETURN count(n)").iloc[0, 0]

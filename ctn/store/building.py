@@ -1,9 +1,7 @@
 """Writing a network's words, phrases, links and sentences: as a new build, or into the one that is there."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
-from typing import TypeVar
 
 from ctn import __version__
 from ctn.corpora.corpus import Corpus
@@ -15,18 +13,8 @@ from ctn.store.reading import nodes, read_corpus, read_lexicon
 from ctn.store.records import FORMAT, Header, new_id
 from ctn.store.writer import Writer
 
-T = TypeVar("T")
-
-BATCH = 10_000
-"""Rows in a statement."""
 IN_PLACE = 50_000
 """An append is one transaction in place if its trees have at most this many words and phrases in all."""
-
-
-def _batches(rows: Iterable[T]) -> Iterator[list[T]]:
-    rows = iter(rows)
-    while batch := list(islice(rows, BATCH)):
-        yield batch
 
 
 def stage_build(writer: Writer, corpus: Corpus, uid: str | None = None) -> Header:
@@ -39,12 +27,7 @@ def stage_build(writer: Writer, corpus: Corpus, uid: str | None = None) -> Heade
     with progress(f"Storing {writer.name}", total) as advance:
 
         def send(query: str, rows: Iterable[object]) -> list[str]:
-            ids = []
-            for batch in _batches(rows):
-                for (made,) in writer.database.run(query, rows=batch):
-                    ids += made
-                advance(len(batch))
-            return ids
+            return writer.send(header.build, query, rows, advance)
 
         ids = send(cypher.CREATE_NODES["Word"], records.word_rows(header, corpus.lexicon.words))
         ids += send(cypher.CREATE_NODES["Phrase"], records.phrase_rows(header, structure))

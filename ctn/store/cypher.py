@@ -10,7 +10,7 @@ KEYED = ("Cue", "Model", "Sentence", "Form", "Phrase", "Word")
 """The labels of nodes with a key, in an order of deletion that never leaves a hub with many links to cut."""
 
 SCHEMA = {
-    "ctn_lock": "CREATE CONSTRAINT ctn_lock IF NOT EXISTS FOR (n:CtnLock) REQUIRE n.network IS UNIQUE",
+    "ctn_lock": "CREATE CONSTRAINT ctn_lock IF NOT EXISTS FOR (n:CtnLock) REQUIRE n.name IS UNIQUE",
     **{
         f"ctn_{label.lower()}": f"CREATE INDEX ctn_{label.lower()} IF NOT EXISTS FOR (n:{label}) ON (n.key)"
         for label in KEYED
@@ -32,9 +32,8 @@ DELETE_NETWORK = f"{_NETWORK} DETACH DELETE n"
 
 # --- Writers' lock and leftovers
 
-# A second writer that creates the same node waits on the uniqueness constraint. The node is never committed.
-LOCK = "CREATE (:CtnLock {network: $name})"
-UNLOCK = "MATCH (lock:CtnLock {network: $name}) DELETE lock"
+# Until this transaction ends, another that creates the same node waits on the uniqueness constraint.
+LOCK = "CREATE (lock:CtnLock {name: $lock}) DELETE lock"
 MARK_LEFTOVER = "CREATE (:CtnLeftover {network: $name, prefix: $prefix})"
 UNMARK_LEFTOVER = "MATCH (mark:CtnLeftover {prefix: $prefix}) DELETE mark"
 LEFTOVERS = "MATCH (mark:CtnLeftover {network: $name}) RETURN mark.prefix AS prefix"

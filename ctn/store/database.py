@@ -1,7 +1,8 @@
 """A connection to Neo4j whose failures are ctn's errors."""
 
+import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
@@ -12,6 +13,8 @@ from ctn import __version__
 from ctn.errors import ServerError, StoreError
 
 OLDEST_SERVER = (5, 26)
+
+logging.getLogger("neo4j").addHandler(logging.NullHandler())  # what it logs, it also raises
 
 Rows = list[neo4j.Record]
 
@@ -49,7 +52,7 @@ class Database:
                     telemetry_disabled=True,
                     notifications_min_severity="OFF",
                     connection_timeout=10,
-                    max_transaction_retry_time=15,
+                    max_transaction_retry_time=10,
                     fetch_size=-1,
                 )
             except (ValueError, exceptions.ConfigurationError):
@@ -72,10 +75,17 @@ class Database:
         with self._translated(), self.driver.session(database=self._name) as session:
             return list(session.run(query, parameters))
 
-    def run_repeatable(self, query: str) -> None:
-        """Run a statement that does no harm if it runs twice, and run it again after a passing failure."""
-        with self._translated():
-            self.driver.execute_query(query, database_=self._name)
+    def write(self, *statements: str, **parameters: Any) -> Rows:
+        """Run statements in one transaction, and return the last one's rows.
+
+        The driver runs it again after a deadlock or a lost connection, but never if it may have been committed.
+        """
+
+        def work(transaction: neo4j.ManagedTransaction) -> Rows:
+            return [list(transaction.run(statement, parameters)) for statement in statements][-1]
+
+        with self._translated(), self.driver.session(database=self._name, initial_retry_delay=0.05) as session:
+            return session.execute_write(work)
 
     @contextmanager
     def transaction(self, *, commit: bool = True) -> Iterator[Run]:
@@ -93,8 +103,7 @@ class Database:
                 with suppress(exceptions.DriverError, exceptions.Neo4jError):
                     transaction.rollback()
                 raise
-            end: Callable[[], None] = transaction.commit if commit else transaction.rollback
-            end()
+            (transaction.commit if commit else transaction.rollback)()
 
     @contextmanager
     def _translated(self) -> Iterator[None]:

@@ -46,7 +46,12 @@ def connect(
 
     server = PrivateServer()
     cure = f"Run the command again; if it still fails, see the password file and the logs in {server.folder}."
-    return Store(Database(server.start(), USER, server.password(), "neo4j", cure))
+    try:
+        return Store(Database(server.start(), USER, server.password(), "neo4j", cure))
+    except StoreError:
+        log.info("Neo4j runs but its database does not, as happens after a full disk. Restarting it.")
+        server.stop()
+        return Store(Database(server.start(), USER, server.password(), "neo4j", cure))
 
 
 class Store:

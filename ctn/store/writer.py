@@ -1,10 +1,15 @@
 """All-or-nothing writes, by one writer to a network at a time."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Event
+from typing import Any
 
 from ctn.errors import CtnError, StoreError
 from ctn.folders import home
@@ -13,6 +18,16 @@ from ctn.store import cypher
 from ctn.store.database import Database, Run
 from ctn.store.reading import find_header, nodes, unknown_network
 from ctn.store.records import Header, new_id
+
+BATCH = 5_000
+"""Rows in a statement."""
+LANES = 3
+"""Batches under way at once."""
+
+
+def _lanes(prefix: str) -> list[str]:
+    """Return the locks of a prefix's batches. A killed writer's last batch can outlive it, and a sweep must wait."""
+    return [f"\n{prefix} {lane}" for lane in range(LANES)]  # no network's name holds a line break
 
 
 def model_folder(uid: str) -> Path:
@@ -27,7 +42,7 @@ class Writer:
     """The holder of one network's lock.
 
     What goes through `run` is committed together with the lock's release, so it counts only if the lock was never
-    lost. What is too large for one transaction goes through `database`, under a prefix from `stage`.
+    lost. What is too large for one transaction goes through `send`, under a prefix from `stage`.
     """
 
     database: Database
@@ -46,6 +61,29 @@ class Writer:
         prefix = new_id()
         self.database.run(cypher.MARK_LEFTOVER, name=self.name, prefix=prefix)
         return prefix
+
+    def send(self, prefix: str, statement: str, rows: Iterable[object], advance: Callable[[float], None]) -> list[Any]:
+        """Run a statement on batches of `rows` for a staged prefix, several at once. Return the lists that it gave."""
+        lanes: SimpleQueue[str] = SimpleQueue()
+        for lane in _lanes(prefix):
+            lanes.put(lane)
+
+        def write(lane: str, batch: list[object]) -> list[Any]:
+            try:
+                found = self.database.write(cypher.LOCK, statement, lock=lane, rows=batch)
+            except BaseException:
+                failed.set()
+                raise
+            finally:
+                lanes.put(lane)
+            advance(len(batch))
+            return [item for (items,) in found for item in items]
+
+        rows, sent, failed = iter(rows), [], Event()
+        with ThreadPoolExecutor(LANES) as pool:
+            while not failed.is_set() and (batch := list(islice(rows, BATCH))):
+                sent.append(pool.submit(write, lanes.get(), batch))
+        return [item for future in sent for item in future.result()]
 
     def point_at(self, header: Header | None) -> None:
         """Make `header` the network's, or with None drop the network. What it no longer uses becomes a leftover."""
@@ -79,9 +117,8 @@ def writing(database: Database, name: str) -> Iterator[Writer]:
 @contextmanager
 def _locked(database: Database, name: str) -> Iterator[Writer]:
     with database.transaction() as run:
-        run(cypher.LOCK, name=name)
+        run(cypher.LOCK, lock=name)
         yield Writer(database, run, name, find_header(run, name))
-        run(cypher.UNLOCK, name=name)
 
 
 def _prepare(database: Database) -> None:
@@ -89,7 +126,7 @@ def _prepare(database: Database) -> None:
     missing = [statement for name, statement in cypher.SCHEMA.items() if name not in online]
     for statement in missing:
         try:
-            database.run_repeatable(statement)
+            database.write(statement)
         except StoreError as error:
             if "AlreadyExists" not in getattr(error.__cause__, "code", ""):  # another client made it meanwhile
                 raise
@@ -101,6 +138,8 @@ def _tidy(database: Database, name: str) -> None:
     """Sweep up what this write retired, and what a killed one left."""
     with _locked(database, name) as writer:
         for (prefix,) in database.run(cypher.LEFTOVERS, name=name):
+            for lane in _lanes(prefix):
+                database.run(cypher.LOCK, lock=lane)
             with progress("Removing old data", len(cypher.SWEEP)) as advance:
                 for statement in cypher.SWEEP.values():
                     database.run(statement, prefix=prefix)
