@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ctn import __version__
-from ctn.cli import asking, corpus, demo, dual_path, modelling, moving, networks, reproduce, server
+from ctn.cli import asking, corpus, demo, dual_path, modelling, moving, networks, reproduce, server, starter
 from ctn.errors import CtnError
 from ctn.progress import log
 
@@ -51,6 +51,7 @@ def main() -> None:
 
 for _command in (
     demo.demo,
+    starter.starter,
     networks.build,
     networks.info,
     networks.list_,

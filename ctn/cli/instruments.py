@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ctn.cli.experiment import experiment_options
-from ctn.cli.options import encoding_option, open_store, reading_options
+from ctn.cli.options import encoding_option, open_store, tree_options
 from ctn.corpora.options import Reading
 from ctn.progress import log
 
@@ -28,7 +28,7 @@ _lexicon_option = click.option(
 @click.option("--store", is_flag=True, help="Put the first seed's network, models and scores in the graph.")
 @click.option("-n", "--name", default="instruments", show_default=True, help="What --store calls the network.")
 @click.option("--replace", is_flag=True, help="Let --store take the place of a network of that name.")
-@reading_options
+@tree_options
 def instruments(
     strict: bool,
     without_with: bool,

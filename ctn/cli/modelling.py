@@ -14,6 +14,7 @@ from ctn.cli.options import (
     measure_option,
     network_options,
     prompt_option,
+    seed,
     set_option,
     stack,
 )
@@ -39,7 +40,6 @@ stimulus_options = stack(
 @click.argument("model")
 @click.option("--as", "label", metavar="LABEL", help="What to call the trained model.  [default: MODEL]")
 @click.option("--replace", is_flag=True, help="Replace a model of that name, and drop its scores.")
-@click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True, help="For weights and order.")
 @click.option("--preset", help="The settings to start from.  [default: those that suit the corpus]")
 @click.option("--out", metavar="FILE.ctn", help="With --from: write the network with the model to this file.")
 @set_option
@@ -61,7 +61,7 @@ def train(
         raise click.UsageError("Give --from and --out together: without a server, a model is kept in a .ctn file.")
     if out:
         check_archive_name(out, replace=options["replace"] or Path(out).resolve() == Path(files[0]).resolve())
-    trained = train(network, model, settings=changes, **options)
+    trained = train(network, model, settings=changes, seed=seed(), **options)
     if out:
         network.export(out, replace=True)
     emit(trained, output)

@@ -24,7 +24,8 @@ def build(
 ) -> None:
     """Store a corpus as a network.
 
-    A FILE holds bracketed trees or CoNLL-U, compressed or not. It may be a folder, or - for standard input.
+    A FILE holds plain text, bracketed trees or CoNLL-U, compressed or not, or is a table with a --text-column.
+    It may be a folder, or - for standard input.
     """
     emit(open_store().build(files, name, append=append, replace=replace, **reading).info(), output)
 

@@ -77,8 +77,8 @@ def open_store() -> "Store":
     return click.get_current_context().with_resource(connect())
 
 
-def reading_options(command: Command) -> Command:
-    """Add the options for reading a corpus. The command gets those that were given as `reading`, for `Reading`."""
+def tree_options(command: Command) -> Command:
+    """Add the options for reading trees. The command gets those that were given as `reading`, for `Reading`."""
 
     @stack(
         click.option("--all-words", is_flag=True, help="Keep function words too."),
@@ -93,10 +93,34 @@ def reading_options(command: Command) -> Command:
         if all_words and as_written:
             raise click.UsageError("Give --all-words or --as-written, not both.")
         options["keep"] = "all" if all_words else "written" if as_written else None
-        given = {field.name: options.pop(field.name) for field in fields(Reading)}
+        given = {name: options.pop(name, None) for name in ("workers", *(field.name for field in fields(Reading)))}
         return command(reading={key: value for key, value in given.items() if value}, **options)
 
     return with_reading
+
+
+parser_options = stack(
+    click.option("--parser", metavar="MODEL", help="The spaCy model that parses text.  [default: en_core_web_sm]"),
+    click.option(
+        "--jobs", "workers", type=click.IntRange(1), metavar="N", help="Parsers at once.  [default: all cores]"
+    ),
+)
+reading_options = stack(
+    click.option("--text", is_flag=True, help="The files are plain text, whatever they look like."),
+    click.option("--text-column", metavar="COL", help="The files are tables, with text in this column."),
+    click.option("--by-line", is_flag=True, help="Each line or cell of text is exactly one sentence."),
+    parser_options,
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="KEY=VALUES",
+        help="Only sentences whose CoNLL-U comment or table cell KEY is A,B or LOW..HIGH. Repeatable.",
+    ),
+    click.option("--sample", type=click.IntRange(1), metavar="N", help="Only N sentences, drawn at random."),
+    click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True, help="For all that is random."),
+    tree_options,
+)
+"""All options for reading a corpus. They reach the command in `reading`, for `Network.from_files`."""
 
 
 def network_options(command: Command) -> Command:
@@ -125,9 +149,14 @@ def _open_network(name: str | None, files: tuple[str, ...], reading: dict[str, A
         from ctn.network.memory import Network
 
         return Network.from_files(files, **reading)
-    if reading.keys() - {"encoding"}:
+    if reading.keys() - {"encoding", "seed"}:
         raise click.UsageError("A stored network keeps the reading options that it was built with. Leave them out.")
     return open_store().network(name)
+
+
+def seed() -> int:
+    """Return the running command's --seed."""
+    return click.get_current_context().params["seed"]
 
 
 def encoding() -> str:

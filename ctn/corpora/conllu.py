@@ -7,6 +7,8 @@ from itertools import chain
 from ctn.corpora.dependencies import ROOT, parse_of
 from ctn.corpora.files import MAX_WORDS, Lines, Source
 from ctn.corpora.options import Keep, Reading
+from ctn.corpora.relabelling import SIGNS, to_universal
+from ctn.corpora.selection import Filter
 from ctn.corpora.sentence import Parse, Word
 from ctn.corpora.tags import POS, analyse, word_of
 from ctn.errors import InputError
@@ -18,8 +20,16 @@ class _Fault(Exception):
     """A sentence's fault: its line, the problem and the cure."""
 
 
-def read_conllu(lines: Lines, source: Source, reading: Reading) -> Iterator[Parse]:
-    """Yield the sentences of a CoNLL-U file."""
+def read_conllu(lines: Lines, source: Source, reading: Reading, chosen: Filter | None = None) -> Iterator[Parse]:
+    """Yield the sentences of a CoNLL-U file, or those `chosen`."""
+    return (parse for _, parse in sentences_of(lines, source, reading, chosen))
+
+
+def sentences_of(
+    lines: Lines, source: Source, reading: Reading, chosen: Filter | None = None
+) -> Iterator[tuple[dict[str, str], Parse]]:
+    """Yield each sentence with its comments. A document's ``newdoc`` and ``meta::`` choose all its sentences."""
+    document: dict[str, str] = {}
     rows: Block = []
     comments: dict[str, str] = {}
     for number, line in chain(lines, [(0, "\n")]):
@@ -34,8 +44,11 @@ def read_conllu(lines: Lines, source: Source, reading: Reading) -> Iterator[Pars
                     "Put an empty line after each sentence."
                 )
         elif rows:
+            if "newdoc id" in comments or "newdoc" in comments:
+                document = {key: value for key, value in comments.items() if key.startswith(("newdoc", "meta::"))}
             try:
-                yield _parse(rows, comments.get("text"), source, reading)
+                if chosen is None or chosen.admits(document | comments):
+                    yield comments, _parse(rows, comments.get("text"), source, reading)
             except _Fault as fault:
                 source.fault(*fault.args)
             rows, comments = [], {}
@@ -82,6 +95,8 @@ def _parse(rows: Block, text: str | None, source: Source, reading: Reading) -> P
         relations.append(cells[7].strip().lower())
         numbers.append(number)
     _check_heads(heads, numbers)
+    if not SIGNS.isdisjoint(relations):
+        to_universal(words, heads, relations)
     return parse_of(text or _written(rows), words, heads, relations, source.name, rows[0][0])
 
 

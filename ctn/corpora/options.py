@@ -1,9 +1,11 @@
 """The settings that decide which trees a file becomes."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ctn.errors import unknown
+from ctn.errors import InputError, unknown
 
 Keep = Literal["content", "all", "written"]
 Brackets = Literal["tagged", "labelled", "bare"]
@@ -18,22 +20,51 @@ class Reading:
     keep : {"content", "all", "written"}
         Lemmas of content words; lemmas of all words; or every token as spelled, in the file's own bracketing.
     language : str
-        The lemmatiser's language, for words that come without a lemma.
+        The lemmatiser's language, for words that come without a lemma. By default the parser's, or English.
     brackets : {"tagged", "labelled", "bare"}, optional
         The kind of bracketed trees. By default it is decided once per file.
     skip_bad : bool
         Leave out and count faulty sentences, instead of stopping at the first.
     encoding : str
         Of every file.
+    text : bool
+        Read every file as plain text, whatever it looks like.
+    text_column : str, optional
+        Read every file as a table whose text stands in this column.
+    by_line : bool
+        Each line or cell of text is exactly one sentence. By default the parser finds the sentences.
+    parser : str, optional
+        The spaCy model for text, by name or folder. By default the small one for `language`.
+    where : str or sequence of str
+        Only sentences whose CoNLL-U comments or table cells meet all of these: ``KEY=A,B`` or ``KEY=LOW..HIGH``.
+    sample : int, optional
+        Only this many of those sentences, drawn at random with `seed`.
     """
 
     keep: Keep = "content"
-    language: str = "en"
+    language: str = ""
     brackets: Brackets | None = None
     skip_bad: bool = False
     encoding: str = "utf-8"
+    text: bool = False
+    text_column: str | None = None
+    by_line: bool = False
+    parser: str | None = None
+    where: Sequence[str] = ()
+    sample: int | None = None
+    seed: int = 0
+
+    @property
+    def parser_name(self) -> str:
+        """The spaCy model that parses text."""
+        return self.parser or f"{self.language}_core_{'web' if self.language in ('en', 'zh') else 'news'}_sm"
 
     def __post_init__(self) -> None:
+        named = re.match(r"([a-z]{2})_(core|dep)_", self.parser or "")
+        object.__setattr__(self, "language", self.language or (named[1] if named else "en"))
+        object.__setattr__(self, "where", (self.where,) if isinstance(self.where, str) else tuple(self.where))
+        if self.sample is not None and self.sample < 1:
+            raise InputError(f"A sample of {self.sample} sentences is empty. Give --sample 1 or more.")
         if self.keep not in get_args(Keep):
             raise unknown("value of keep", self.keep, get_args(Keep))
         if self.brackets is not None and self.brackets not in get_args(Brackets):

@@ -9,9 +9,10 @@ import pandas as pd
 
 from ctn.corpora.corpus import Corpus
 from ctn.corpora.files import File, display
+from ctn.corpora.kinds import plain_name
 from ctn.corpora.lexicon import Lexicon
 from ctn.corpora.options import Reading
-from ctn.corpora.reading import plain_name, read_corpus
+from ctn.corpora.reading import read_corpus
 from ctn.errors import InputError, unknown
 from ctn.network.base import BaseNetwork, is_archive
 from ctn.network.belongings import Belongings, ModelCard, Scores
@@ -26,6 +27,7 @@ from ctn.network.results import (
 )
 from ctn.network.scorer import NetworkScorer
 from ctn.network.structure import Structure
+from ctn.parallel import Workers
 from ctn.scoring import Cue
 
 
@@ -43,12 +45,15 @@ class Network(BaseNetwork):
         self.belongings = Belongings()
 
     @classmethod
-    def from_files(cls, paths: File | Iterable[File], **reading: Any) -> "Network":
-        """Return the network of corpus files or folders, or of one ``.ctn`` file. The keywords are `Reading`'s."""
+    def from_files(cls, paths: File | Iterable[File], *, workers: Workers = None, **reading: Any) -> "Network":
+        """Return the network of corpus files or folders, or of one ``.ctn`` file.
+
+        `workers` parse any plain text. The other keywords are `Reading`'s.
+        """
         files = [paths] if isinstance(paths, str | PathLike) else list(paths)
         if not any(map(is_archive, files)):
-            return cls(read_corpus(files, Reading(**reading)), plain_name(display(files[0])).stem)
-        if len(files) > 1 or reading.keys() - {"encoding"}:
+            return cls(read_corpus(files, Reading(**reading), workers), plain_name(display(files[0])).stem)
+        if len(files) > 1 or reading.keys() - {"encoding", "seed"}:
             raise InputError("A .ctn file is a finished network. Give it alone, with no reading options.")
         from ctn.network.archive import read_archive
 
