@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from ctn.analysis.compare import compare as compare
     from ctn.analysis.score import score as score
     from ctn.analysis.train import train as train
+    from ctn.browsing import browser_link as browser_link
     from ctn.corpora.options import Reading as Reading
     from ctn.errors import CtnError as CtnError
     from ctn.network.memory import Network as Network
@@ -23,6 +24,7 @@ _HOMES = {
     "Network": "ctn.network.memory",
     "Reading": "ctn.corpora.options",
     "Scorer": "ctn.scoring",
+    "browser_link": "ctn.browsing",
     "compare": "ctn.analysis.compare",
     "score": "ctn.analysis.score",
     "train": "ctn.analysis.train",

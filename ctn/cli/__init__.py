@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ctn import __version__
-from ctn.cli import asking, corpus, demo, dual_path, modelling, moving, networks, reproduce, server, starter
+from ctn.cli import asking, browser, corpus, demo, dual_path, modelling, moving, networks, reproduce, server, starter
 from ctn.errors import CtnError
 from ctn.progress import log
 
@@ -61,6 +61,7 @@ for _command in (
     moving.import_,
     asking.query,
     asking.explain,
+    browser.browser,
     modelling.train,
     modelling.models_,
     asking.compare,

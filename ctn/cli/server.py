@@ -59,6 +59,15 @@ def password() -> None:
     click.echo(_private().password())
 
 
+@server.command("plugin")
+@click.argument("target", metavar="[FILE|DIR]", default="ctn.jar")
+def plugin_(target: str) -> None:
+    """Write the procedures' jar, for the plugins folder of a Neo4j of your own."""
+    from ctn.server.java import write_plugin
+
+    log.info("Wrote %s. Neo4j loads it from its plugins folder when it starts.", write_plugin(target))
+
+
 @server.command()
 def fetch() -> None:
     """Download Neo4j now, for use without the internet later."""

@@ -1,5 +1,6 @@
 """The questions that every network answers, whether it is in memory or in Neo4j."""
 
+import dataclasses
 import pathlib
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -141,9 +142,20 @@ class BaseNetwork(ABC):
 
         return ranking(self.consistently(answer))
 
-    def explain(self, cue: Typed, word: str, *, top: int = DEFAULT_PATHS) -> Explanation:
-        """Return the `top` paths (0 for all) from each cue word to `word`, each with its share of the activation."""
-        return self.consistently(lambda: self._explain(self.request(cue, among=[word], top=top)))
+    def explain(self, cue: Typed, word: str, *, top: int = DEFAULT_PATHS, versus: str | None = None) -> Explanation:
+        """Return the `top` paths (0 for all) from each cue word to `word`, each with its share of the activation.
+
+        With `versus` it has that word's paths too, and shows why one of the two fits better.
+        """
+
+        def answer() -> Explanation:
+            request = self.request(cue, among=[word] if versus is None else [word, versus], top=top)
+            own, *rivals = (self._explain(dataclasses.replace(request, among=(one,))) for one in request.among or ())
+            if versus is not None and not rivals:
+                raise InputError(f"{word!r} and {versus!r} are not two words of this network. Give --versus another.")
+            return Explanation(own.cue, own.result, own.paths, *rivals)
+
+        return self.consistently(answer)
 
     def consistently(self, read: Callable[[], T]) -> T:
         """Return what `read` finds in one state of the network, whoever writes to it meanwhile."""

@@ -137,10 +137,10 @@ class Network(BaseNetwork):
             for source, cuts in dict.fromkeys(structure.sources(cue))
             for path in strongest_paths(structure.graph, source, cuts, structure.index[word], top, structure.digests)
         ]
-        phrases = {node for nodes, _ in found for node in nodes if node >= len(structure.words)}
+        phrases = {node for nodes, *_ in found for node in nodes if node >= len(structure.words)}
         examples = {node: structure.example(node) for node in phrases}
 
         def step(before: int, node: int) -> Step:  # a phrase is numbered after its children
             return Step(structure.digests[node].hex(), structure.names[node], node > before, examples.get(node))
 
-        return [Path(tuple(map(step, [nodes[0], *nodes], nodes)), share) for nodes, share in found]
+        return [Path(tuple(map(step, [nodes[0], *nodes], nodes)), *sizes) for nodes, *sizes in found]

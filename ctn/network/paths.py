@@ -16,8 +16,8 @@ Chain = tuple[int, "Chain"] | None
 
 def strongest_paths(
     graph: Graph, source: int, cuts: Cuts, target: int, top: int, identities: Sequence[bytes]
-) -> list[tuple[list[int], float]]:
-    """Return the `top` paths from `source` to `target`, each with its share of the target's activation.
+) -> list[tuple[list[int], float, float]]:
+    """Return the `top` paths from `source` to `target`, each with its share of the target's activation, and its ln.
 
     The paths that count are the shortest and those one link longer. There may be exponentially many, so this walks
     back from the target and keeps only the best `top` ways on from each node. Ties go by the nodes' `identities`.
@@ -47,7 +47,7 @@ def strongest_paths(
         if step == level[target]:
             onward[target] = arrived
     total = log_activation(graph, source, cuts, np.array([target]))[0]
-    return [(_unchain(way), math.exp(log - total)) for log, way in onward[source]]
+    return [(_unchain(way), math.exp(log - total), float(total)) for log, way in onward[source]]
 
 
 def _unchain(chain: Chain) -> list[int]:

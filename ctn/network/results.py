@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
@@ -79,10 +80,20 @@ class Step(NamedTuple):
 
 
 class Path(NamedTuple):
-    """A way from a cue word to a candidate, with its share of the activation that passes between the two."""
+    """A way from a cue word to a candidate, with its share of the activation that passes between the two.
+
+    `log_activation` is the natural logarithm of all that activation, by this path and the others.
+    """
 
     steps: tuple[Step, ...]
     share: float
+    log_activation: float
+
+    @property
+    def turns(self) -> list[str]:
+        """The sentences in which the path turns from going up to coming down."""
+        peaks = [step.sentence for step, after in pairwise(self.steps) if step.rising and not after.rising]
+        return [sentence for sentence in dict.fromkeys(peaks) if sentence is not None]
 
     @property
     def sentence(self) -> str | None:
@@ -102,18 +113,55 @@ class Explanation(pd.DataFrame):
     result : Ranked
         The word with its fit.
     paths : list of Path
-        Each row's nodes.
+        The nodes of this word's rows.
+    rival : Explanation, optional
+        That of a word to set against it. Its rows follow, and a column `word` tells the two apart.
     """
 
-    _metadata: ClassVar[list[str]] = ["cue", "result", "paths"]
+    _metadata: ClassVar[list[str]] = ["cue", "result", "paths", "rival"]
     cue: tuple[str, ...]
     result: Ranked
     paths: list[Path]
+    rival: "Explanation | None"
 
     def __new__(cls, *args: Any) -> "Explanation":
         return object.__new__(cls)
 
-    def __init__(self, cue: tuple[str, ...], result: Ranked, paths: list[Path]) -> None:
-        rows = [(path.steps[0].name, str(path), path.share, path.sentence) for path in paths]
+    def __init__(
+        self, cue: tuple[str, ...], result: Ranked, paths: list[Path], rival: "Explanation | None" = None
+    ) -> None:
+        listed = paths if rival is None else paths + rival.paths
+        rows = [(path.steps[0].name, str(path), path.share, path.sentence) for path in listed]
         super().__init__(rows, columns=["source", "path", "share", "sentence"])  # type: ignore[call-arg]
-        self.cue, self.result, self.paths = cue, result, paths
+        self.cue, self.result, self.paths, self.rival = cue, result, paths, rival
+        if rival is not None:
+            self["word"] = [path.steps[-1].name for path in listed]
+
+    @property
+    def sides(self) -> list["Explanation"]:
+        """This explanation, and its rival if it has one."""
+        return [self] if self.rival is None else [self, self.rival]
+
+    def paths_from(self, source: str) -> list[Path]:
+        """Return the paths from one cue word, the strongest first."""
+        return [path for path in self.paths if path.steps[0].name == source]
+
+    def advantages(self) -> dict[str | None, float]:
+        """Return what each cue word adds to this word's fit over its rival's, if both have one.
+
+        The key None has the rest: fit's allowance for how common each of the two words is.
+        """
+        if self.rival is None or self.result.score is None or self.rival.result.score is None:
+            return {}
+        parts: dict[str | None, float] = {}
+        for source in self.cue:
+            own, other = (side.paths_from(source)[0].log_activation for side in self.sides)
+            parts[source] = parts.get(source, 0.0) + own - other
+        if len(self.cue) > 1:
+            parts[None] = self.result.score - self.rival.result.score - sum(parts.values())
+        return parts
+
+    def _repr_html_(self) -> str:
+        from ctn.views.pictures import notebook_html
+
+        return notebook_html(self)

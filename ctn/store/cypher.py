@@ -129,9 +129,9 @@ ROOTS = "MATCH (s:Sentence)-[:PARSED_AS]->(root) WHERE s.key STARTS WITH $prefix
 PROCEDURES = "SHOW PROCEDURES YIELD name WHERE name = 'ctn.query'"
 QUERY = "CALL ctn.query($name, $cue, $options) YIELD rank, word, score, together, note"
 EXPLAIN = """
-CALL ctn.explain($name, $cue, $word, {top: $top}) YIELD path, share
-WITH share, nodes(path) AS nodes, relationships(path) AS links
-RETURN share,
+CALL ctn.explain($name, $cue, $word, {top: $top}) YIELD path, share, logActivation
+WITH share, logActivation, nodes(path) AS nodes, relationships(path) AS links
+RETURN share, logActivation,
     [i IN range(0, size(links)) | [nodes[i].key, nodes[i].name, i > 0 AND endNode(links[i - 1]) = nodes[i]]] AS steps"""
 EXAMPLES = """
 MATCH (phrase:Phrase) WHERE phrase.key IN $keys

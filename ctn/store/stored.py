@@ -140,12 +140,13 @@ class StoredNetwork(BaseNetwork):
             found = run(cypher.EXPLAIN, name=self.name, cue=list(cue), word=word, top=top)
         except NoProceduresError:
             return self.load().paths(cue, word, top)
-        keys = list({key for _, steps in found for key, _, _ in steps})
+        keys = list({key for *_, steps in found for key, _, _ in steps})
         examples = {row["key"]: row["text"] for row in run(cypher.EXAMPLES, keys=keys)}
         return [
             Path(
                 tuple(Step(key.removeprefix(prefix), name, rising, examples.get(key)) for key, name, rising in steps),
                 share,
+                total,
             )
-            for share, steps in found
+            for share, total, steps in found
         ]

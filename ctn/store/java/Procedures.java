@@ -32,6 +32,7 @@ public class Procedures {
         public String source;
         public Path path;
         public double share;
+        public double logActivation;
     }
 
     @Procedure("ctn.query")
@@ -94,6 +95,7 @@ public class Procedures {
                     row.source = net.words.get(source).name();
                     row.path = Paths.inGraph(tx, net, way);
                     row.share = Math.exp(way.log() - total);
+                    row.logActivation = total;
                     rows.add(row);
                 }
             }

@@ -1,0 +1,54 @@
+"""``ctn browser``."""
+
+import os
+import sys
+import webbrowser
+from urllib.parse import urlsplit
+
+import click
+
+from ctn.cli.options import name_option, open_store
+from ctn.progress import log
+
+
+def _has_display() -> bool:
+    """Without one, `webbrowser` would start a text browser, in which the Neo4j Browser does not run."""
+    if any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY"))):
+        return True
+    return sys.platform in ("darwin", "win32") and "SSH_CONNECTION" not in os.environ
+
+
+@click.command()
+@click.argument("cue", required=False)
+@click.argument("word", required=False)
+@click.option("--role", help="Take the cue's best words from this role.")
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+@click.option("--save", metavar="DIR", help="Also write the style sheet and the queries as files.")
+@name_option
+def browser(
+    cue: str | None, word: str | None, role: str | None, no_open: bool, save: str | None, name: str | None
+) -> None:
+    """Open the Neo4j Browser on the paths from CUE to WORD, or to its best words.
+
+    The Browser's favourites (the star) get a folder of further queries.
+    """
+    from ctn.browsing import browser_link, is_private
+
+    network = open_store().network(name)
+    link, private = browser_link(network, cue, word, role=role, save=save), is_private(network)
+    click.echo(link)
+    if private:
+        log.info("Log in as neo4j, with the password that `ctn server password` prints. Then press the blue arrow.")
+        log.info("More queries are under the star, in the folder ctn.")
+    else:
+        log.info("Log in as you do to that server. Then press the blue arrow.")
+        if not save:
+            log.info("For ctn's colours and queries, add --save DIR and drop those files on the Browser.")
+    if save:
+        log.info("Wrote the style sheet and the queries to %s.", save)
+    if not no_open and not (_has_display() and webbrowser.open(link)):
+        log.info("There is no display here: open the address yourself.")
+        if private:
+            ports = urlsplit(link).port, urlsplit(network.database.address).port
+            tunnels = " ".join(f"-L {port}:127.0.0.1:{port}" for port in ports)
+            log.info("From another computer, first run there: ssh -N %s USER@THIS-HOST", tunnels)

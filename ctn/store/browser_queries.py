@@ -1,0 +1,128 @@
+"""The saved queries for the Neo4j Browser.
+
+The Browser takes no parameters in a link or a favourite, so here alone users' words become Cypher text, through
+`literal`. Each query names them on its first line, where a person can change them.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+# Other people's nodes may have our labels and names, but not the prefixes that the :Network node holds.
+_NETWORK = "MATCH (net:Network {name: network}) WHERE net.ctn_version IS NOT NULL"
+_WORD = f"{_NETWORK}\nMATCH (w:Word {{name: word}}) WHERE w.key STARTS WITH net.build"
+_CUE = f"{_NETWORK}\nMATCH (c:Cue {{words: cue}}) WHERE c.key STARTS WITH net.uid"
+_SENTENCES = f"""{_WORD}
+MATCH (w)-[:PART_OF*0..]->(root) WITH DISTINCT root
+MATCH (s:Sentence)-[:PARSED_AS]->(root)"""
+
+Value = str | Sequence[str] | None
+
+
+class Saved(NamedTuple):
+    """A query, with the names of the values that it starts from."""
+
+    title: str
+    needs: tuple[str, ...]
+    body: str
+
+    def text(self, values: Mapping[str, Value]) -> str:
+        """Return the query for these values. The Browser names a favourite after its opening comment."""
+        given = ", ".join(f"{literal(values[name])} AS {name}" for name in ("network", *self.needs))
+        return f"// {self.title}\nWITH {given}\n{self.body}"
+
+
+SAVED = {
+    "neighbourhood": Saved(
+        "A word's neighbourhood",
+        ("word",),
+        f"""{_WORD}
+MATCH (w)-[up:PART_OF]->(phrase)
+WITH up, phrase ORDER BY up.count DESC, size(phrase.name), phrase.key LIMIT 12
+MATCH path = (phrase)<-[:PART_OF]-()
+RETURN path LIMIT 40""",
+    ),
+    "tree": Saved(
+        "One sentence's tree",
+        ("word",),
+        f"""{_SENTENCES}
+WITH s, root ORDER BY abs(size(s.tokens) - 9), s.key LIMIT 1
+MATCH path = (s)-[:PARSED_AS]->(root)<-[:PART_OF*0..12]-()
+RETURN path LIMIT 60""",
+    ),
+    "sentences": Saved(
+        "The sentences that hold a word",
+        ("word",),
+        f"""{_SENTENCES}
+RETURN s.name AS sentence, s.count AS times, s.file AS file, s.line AS line
+ORDER BY times DESC, size(sentence), sentence LIMIT 25""",
+    ),
+    "best": Saved(
+        "The best words for a cue",
+        ("cue", "role"),
+        """CALL ctn.query(network, cue, {role: role, top: 5}) YIELD word
+CALL ctn.explain(network, cue, word, {top: 1}) YIELD path
+RETURN path""",
+    ),
+    "paths": Saved(
+        "The paths from cue to word",
+        ("cue", "word"),
+        """CALL ctn.explain(network, cue, word, {top: 3}) YIELD source, path, share
+RETURN source, path, share""",
+    ),
+    "active": Saved(
+        "The most active nodes",
+        ("source",),
+        """CALL ctn.spread(network, source) YIELD node, activation
+RETURN node, activation LIMIT 25""",
+    ),
+    "models": Saved(
+        "All models' top words (after ctn compare)",
+        ("cue", "role"),
+        f"""{_CUE}
+  AND coalesce(c.role, '') = coalesce(role, '')
+MATCH path = (c)-[s:SCORES]->() WHERE s.rank <= 3
+RETURN path LIMIT 60""",
+    ),
+    "disagreement": Saved(
+        "Where two models disagree most (after ctn compare)",
+        ("models",),
+        f"""{_NETWORK}
+MATCH (c:Cue) WHERE c.key STARTS WITH net.uid
+// A word that a model did not store counts as just below that model's last.
+WITH c, models, [m IN models | COUNT {{ (c)-[:SCORES {{model: m}}]->() }}] AS stored WHERE NOT 0 IN stored
+MATCH (c)-[s:SCORES]->(w) WHERE s.model IN models
+WITH c, w, models, stored, collect(s) AS found
+WITH c, w, stored, [m IN models | head([s IN found WHERE s.model = m | s.rank])] AS ranks
+RETURN c.name AS cue, c.role AS role, w.name AS word, ranks[0] AS first, ranks[1] AS second,
+  abs(coalesce(ranks[0], stored[0] + 1) - coalesce(ranks[1], stored[1] + 1)) AS gap
+ORDER BY gap DESC, cue, word LIMIT 20""",
+    ),
+}
+
+SCORED_CUES = """
+MATCH (cue:Cue)-[s:SCORES]->() WHERE cue.key STARTS WITH $uid AND ($cue IS NULL OR cue.words = $cue)
+WITH cue, s.model AS model ORDER BY model <> 'ctn', model
+WITH cue, collect(DISTINCT model) AS models
+RETURN cue.words, cue.role, models ORDER BY size(models) DESC, cue.name, cue.role LIMIT 1"""
+COMMONEST_WORD = """
+MATCH (w:Word) WHERE w.key STARTS WITH $build
+RETURN w.name ORDER BY coalesce(w.pos, '') <> 'noun', w.count DESC, w.name LIMIT 1"""
+HTTP_ADDRESS = "SHOW SETTINGS 'server.http.advertised_address' YIELD value"
+
+
+def literal(value: Value) -> str:
+    """Return a value as Cypher text that also survives the Browser, which splits a link after decoding it."""
+    if value is None:
+        return "null"
+    if not isinstance(value, str):
+        return f"[{', '.join(map(literal, value))}]"
+    return f"'{''.join(map(_escaped, ' ' + value, value))}'"
+
+
+def _escaped(before: str, character: str) -> str:
+    if character in "'\\":
+        return f"\\{character}"  # never as \u0027: Cypher reads those escapes before it looks for the closing quote
+    if character in "&#;" or before + character == "\\u" or not character.isprintable():
+        units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+        return "".join(f"\\u{unit}" for unit in units)
+    return character
