@@ -10,7 +10,7 @@ from ctn.folders import private_folder, replacing
 from ctn.network.belongings import Belongings, ModelCard, Scores
 from ctn.store import cypher
 from ctn.store.database import Run
-from ctn.store.reading import nodes
+from ctn.store.reading import under
 from ctn.store.records import Header, Properties
 from ctn.store.writer import model_folder
 
@@ -28,7 +28,7 @@ def read_cards(run: Run, header: Header) -> list[ModelCard]:
         node |= {key: json.loads(node[key]) for key in ("settings", "report")}
         return ModelCard(**{field.name: node[field.name] for field in fields(ModelCard)})
 
-    return sorted(map(card_of, nodes(run, cypher.BY_PREFIX["Model"], prefix=header.uid)), key=lambda card: card.name)
+    return sorted(map(card_of, under(run, cypher.UNDER["Model"], header.uid)), key=lambda card: card.name)
 
 
 def read_weights(header: Header, card: ModelCard) -> bytes:

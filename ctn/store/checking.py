@@ -10,7 +10,7 @@ from ctn.errors import StoreError
 from ctn.network.structure import Structure
 from ctn.store import belongings, cypher, records
 from ctn.store.database import Run
-from ctn.store.reading import nodes, read_corpus
+from ctn.store.reading import read_corpus, under
 from ctn.store.records import Header
 
 
@@ -45,7 +45,7 @@ def _graph_faults(run: Run, header: Header, corpus: Corpus) -> Iterator[str]:
         "Sentence": records.sentence_rows(header, corpus.sentences),
     }
     for label, rows in expected.items():
-        found = [(node["key"], node) for node in nodes(run, cypher.BY_PREFIX[label], prefix=header.build)]
+        found = [(node["key"], node) for node in under(run, cypher.UNDER[label], header.build)]
         yield from _differences(f":{label} node(s)", ((row["key"], row) for row in rows), found)
 
     keys = [header.build + digest.hex() for digest in structure.digests]
@@ -53,13 +53,13 @@ def _graph_faults(run: Run, header: Header, corpus: Corpus) -> Iterator[str]:
         ((child, phrase), {"count": count, "positions": positions, "weight": math.log10(count + 1)})
         for child, phrase, count, positions in records.link_rows(structure, keys)
     )
-    stored = [((child, phrase), link) for child, phrase, link in run(cypher.LINKS, prefix=header.build)]
+    stored = [((child, phrase), link) for child, phrase, link in under(run, cypher.LINKS, header.build)]
     yield from _differences(":PART_OF link(s)", links, stored)
     roots = zip(structure.sentences, structure.roots, strict=True)
     yield from _differences(
         ":PARSED_AS link(s)",
         (((header.build + sentence.digest(), keys[root]), {}) for sentence, root in roots),
-        [(tuple(ends), {}) for ends in run(cypher.ROOTS, prefix=header.build)],
+        [(tuple(ends), {}) for ends in under(run, cypher.ROOTS, header.build)],
     )
 
 

@@ -121,11 +121,19 @@ RETURN cue.words, cue.role, s.model, s.digest, s.asked, collect([word.name, s.sc
 # --- Reading
 
 BY_KEY = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key IN $keys RETURN properties(n) AS n")
-BY_PREFIX = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key STARTS WITH $prefix RETURN properties(n) AS n")
-LINKS = """
-MATCH (child)-[link:PART_OF]->(phrase:Phrase) WHERE phrase.key STARTS WITH $prefix
-RETURN child.key, phrase.key, properties(link)"""
-ROOTS = "MATCH (s:Sentence)-[:PARSED_AS]->(root) WHERE s.key STARTS WITH $prefix RETURN s.key, root.key"
+# Long results come as lists, one for each of $prefixes: the driver spends far more on a row than on a list's item.
+_EACH = "UNWIND $prefixes AS prefix CALL (prefix) {{ {} }} RETURN found"
+UNDER = _per_label(
+    lambda label: _EACH.format(
+        f"MATCH (n:{label}) WHERE n.key STARTS WITH prefix RETURN collect(properties(n)) AS found"
+    )
+)
+LINKS = _EACH.format("""
+MATCH (child)-[link:PART_OF]->(phrase:Phrase) USING INDEX phrase:Phrase(key) WHERE phrase.key STARTS WITH prefix
+RETURN collect([child.key, phrase.key, properties(link)]) AS found""")
+ROOTS = _EACH.format("""
+MATCH (s:Sentence)-[:PARSED_AS]->(root) USING INDEX s:Sentence(key) WHERE s.key STARTS WITH prefix
+RETURN collect([s.key, root.key]) AS found""")
 PROCEDURES = "SHOW PROCEDURES YIELD name WHERE name = 'ctn.query'"
 QUERY = "CALL ctn.query($name, $cue, $options) YIELD rank, word, score, together, note"
 EXPLAIN = """

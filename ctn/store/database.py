@@ -91,7 +91,7 @@ class Database:
     def transaction(self, *, commit: bool = True) -> Iterator[Run]:
         """Yield what runs statements in one transaction. An error leaves none of them done."""
         with self._translated(), self.driver.session(database=self._name) as session:
-            transaction = session.begin_transaction()
+            transaction = session.begin_transaction(timeout=0)  # a writer's lock must outlast a server's time-out
 
             def run(query: str, /, **parameters: Any) -> Rows:
                 with self._translated():
@@ -123,7 +123,9 @@ class Database:
         if code.endswith("DatabaseNotFound"):
             return StoreError(f"Neo4j at {self.address} has no database {self._name!r}. Check NEO4J_DATABASE.")
         cures = {
-            "Memory": "Give the server more heap (for ctn's own: set CTN_HEAP, then `ctn server stop`).",
+            "Memory": "Give the server more heap (set CTN_HEAP, then `ctn server stop`), or raise "
+            "db.memory.transaction.max on your own.",
+            "Terminated": "Run the command again.",
             "TimedOut": "Raise the server's db.transaction.timeout.",
             "ConstraintValidationFailed": "A constraint that ctn did not make is in the way: use another database.",
             "Statement.Syntax": "Correct the query.",

@@ -1,6 +1,7 @@
 """Reading a network's nodes."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from ctn.corpora.corpus import Corpus
 from ctn.corpora.lexicon import Lexicon
@@ -13,6 +14,11 @@ from ctn.store.records import Header, Properties, lexicon_of, sentences_of
 def nodes(run: Run, query: str, /, **parameters: object) -> list[Properties]:
     """Return the properties that a query returns as `n`."""
     return [row[0] for row in run(query, **parameters)]
+
+
+def under(run: Run, query: str, prefix: str) -> list[Any]:
+    """Return all that a query finds under a prefix of keys, asking in sixteenths so that no list grows too long."""
+    return [item for (found,) in run(query, prefixes=[f"{prefix}{digit:x}" for digit in range(16)]) for item in found]
 
 
 def find_header(run: Run, name: str, query: str = cypher.NETWORK) -> Header | None:
@@ -36,7 +42,5 @@ def read_lexicon(run: Run, header: Header, words: Iterable[str], forms: Iterable
 
 def read_corpus(run: Run, header: Header) -> Corpus:
     """Return a network's sentences and lexicon, from which its phrases and links follow."""
-    words, forms, sentences = (
-        nodes(run, cypher.BY_PREFIX[label], prefix=header.build) for label in ("Word", "Form", "Sentence")
-    )
+    words, forms, sentences = (under(run, cypher.UNDER[label], header.build) for label in ("Word", "Form", "Sentence"))
     return Corpus(header.keep, header.language, sentences_of(sentences), lexicon_of(words, forms), header.sentences)

@@ -12,7 +12,7 @@ from ctn.network.base import is_archive
 from ctn.progress import log
 from ctn.store import belongings, cypher
 from ctn.store.database import Database
-from ctn.store.reading import find_header, nodes, unknown_network
+from ctn.store.reading import find_header, nodes, under, unknown_network
 from ctn.store.records import Header
 from ctn.store.stored import INFO, StoredNetwork
 from ctn.store.writer import Writer, writing
@@ -174,6 +174,6 @@ def _models_and_scores(writer: Writer) -> str:
     """Return the models and scores of the writer's network, in words."""
     if not writer.header:
         return ""
-    models, cues = (nodes(writer.run, cypher.BY_PREFIX[label], prefix=writer.header.uid) for label in ("Model", "Cue"))
+    models, cues = (under(writer.run, cypher.UNDER[label], writer.header.uid) for label in ("Model", "Cue"))
     named = [f"the model {name}" for name in sorted(model["name"] for model in models)]
     return ", ".join(named + [f"the scores of {len(cues):,} cue(s)"] * bool(cues))

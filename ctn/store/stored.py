@@ -13,7 +13,7 @@ from ctn.network.belongings import ModelCard, Scores
 from ctn.network.results import Path, Ranked, Request, Step
 from ctn.store import belongings, cypher
 from ctn.store.database import Database, NoProceduresError
-from ctn.store.reading import find_header, nodes, read_corpus, read_lexicon, unknown_network
+from ctn.store.reading import find_header, read_corpus, read_lexicon, under, unknown_network
 from ctn.store.records import Header, lexicon_of
 from ctn.store.writer import writing
 
@@ -122,7 +122,7 @@ class StoredNetwork(BaseNetwork):
         return read_lexicon(self.database.run, self.header, names, names)
 
     def vocabulary(self) -> Lexicon:
-        return lexicon_of(nodes(self.database.run, cypher.BY_PREFIX["Word"], prefix=self.header.build))
+        return lexicon_of(under(self.database.run, cypher.UNDER["Word"], self.header.build))
 
     def rank(self, request: Request) -> list[Ranked]:
         options = {key: value for key, value in asdict(request).items() if key != "cue"}

@@ -16,7 +16,7 @@ from ctn.folders import home
 from ctn.progress import log, progress
 from ctn.store import cypher
 from ctn.store.database import Database, Run
-from ctn.store.reading import find_header, nodes, unknown_network
+from ctn.store.reading import find_header, under, unknown_network
 from ctn.store.records import Header, new_id
 
 BATCH = 5_000
@@ -147,7 +147,7 @@ def _tidy(database: Database, name: str) -> None:
             shutil.rmtree(model_folder(prefix), ignore_errors=True)
             database.run(cypher.UNMARK_LEFTOVER, prefix=prefix)
         if writer.header:
-            used = {model["file"] for model in nodes(writer.run, cypher.BY_PREFIX["Model"], prefix=writer.header.uid)}
+            used = {model["file"] for model in under(writer.run, cypher.UNDER["Model"], writer.header.uid)}
             for file in model_folder(writer.header.uid).glob("*"):
                 if file.name not in used:
                     file.unlink()
