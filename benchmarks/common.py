@@ -1,0 +1,106 @@
+"""What the benchmarks share: their corpus, clocks, a server of their own, and one table of results."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+
+import ctn
+from ctn.server.private import PrivateServer
+from ctn.store.store import Store
+
+TREEBANKS = Path(os.environ.get("CTN_TREEBANKS") or Path(__file__).parents[2] / "shared" / "data" / "treebanks")
+FILES = [TREEBANKS / f"{name}.conllu.gz" for name in ("childes", "ewt", "gum")]
+
+
+class Figure(NamedTuple):
+    """A measurement, with its target and whether it meets that."""
+
+    work: str
+    measured: str
+    target: str
+    met: bool | None
+
+
+def faster(work: str, ours: float, theirs: float, least: float) -> Figure:
+    return Figure(
+        work,
+        f"{theirs / ours:.1f}x faster ({ours:.3g} s beside {theirs:.3g} s)",
+        f">= {least}x",
+        theirs / ours >= least,
+    )
+
+
+def at_most(work: str, ours: float, theirs: float, most: float, unit: str = "s") -> Figure:
+    return Figure(
+        work,
+        f"{ours / theirs:.1f}x ({ours:.3g} {unit} beside {theirs:.3g} {unit})",
+        f"<= {most}x",
+        ours / theirs <= most,
+    )
+
+
+def under(work: str, value: float, limit: float | None, unit: str = "s") -> Figure:
+    return Figure(work, f"{value:.3g} {unit}", f"< {limit} {unit}" if limit else "", value < limit if limit else None)
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """Return the median wall time."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def command(*arguments: object) -> tuple[float, float]:
+    """Run ctn as a process of its own, and return its seconds and the peak GB that it and its workers held."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "ctn", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.NoSuchProcess):
+            workers = process.children(recursive=True) if time.perf_counter() - start > 2 else []
+            peak = max(peak, sum(each.memory_info().rss for each in [process, *workers]))
+        with suppress(psutil.TimeoutExpired):
+            if process.wait(0.01 if time.perf_counter() - start < 2 else 0.1):
+                raise SystemExit(f"ctn {arguments[0]} failed")
+            return time.perf_counter() - start, peak / 1e9
+
+
+@cache
+def english() -> ctn.Network:
+    return ctn.Network.from_files(FILES)
+
+
+def some_words(network: ctn.Network, count: int, pos: str = "noun", seed: int = 0) -> list[str]:
+    """Draw words as stimuli would: evenly from those that occur at least five times."""
+    words = sorted(w for w, entry in network.corpus.lexicon.words.items() if entry.count >= 5 and entry.pos == pos)
+    return np.random.default_rng(seed).choice(words, count, replace=False).tolist()
+
+
+@contextmanager
+def fresh_server() -> Iterator[Store]:
+    """Yield the store of a new home, whose server has just started."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["CTN_HOME"] = home
+        os.environ.pop("NEO4J_URI", None)
+        try:
+            with ctn.connect() as store:
+                yield store
+        finally:
+            PrivateServer().stop()
+
+
+def server_gb() -> float:
+    return psutil.Process(PrivateServer().status()["pid"]).memory_info().rss / 1e9

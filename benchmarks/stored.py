@@ -1,0 +1,94 @@
+"""Building, querying and appending in Neo4j."""
+
+import gzip
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.common import FILES, Figure, at_most, command, english, faster, fresh_server, seconds, server_gb, under
+from benchmarks.memory import spread_and_scipy
+from ctn.network.structure import Structure
+from ctn.server.private import PrivateServer
+from ctn.store import records
+from ctn.store.store import Store
+
+
+def warm_query(store: Store, name: str) -> float:
+    """Return the seconds of a ctn.query call that ranks all words for a cue of two, round trip included."""
+
+    def call() -> None:
+        store.database.run("CALL ctn.query($name, ['write', 'letter']) YIELD word, score, rank", name=name)
+
+    seconds(call, 30)
+    return seconds(call, 30)
+
+
+def plain_write(store: Store, header: records.Header) -> None:
+    """Write the same graph in UNWIND batches of 20,000, one after another, matching nodes by their indexed key."""
+    corpus = english().corpus
+    structure = Structure(corpus)
+    keys, words = [header.build + digest.hex() for digest in structure.digests], len(structure.words)
+    labels = dict.fromkeys(keys[words:], "Phrase") | dict.fromkeys(keys[:words], "Word")
+
+    def send(query: str, rows: Iterable[object]) -> None:
+        rows = iter(rows)
+        while batch := list(islice(rows, 20_000)):
+            store.database.run(f"UNWIND $rows AS row {query}", rows=batch)
+
+    send("CREATE (n:Word) SET n = row", records.word_rows(header, corpus.lexicon.words))
+    send("CREATE (n:Phrase) SET n = row", records.phrase_rows(header, structure))
+    send("CREATE (n:Sentence) SET n = row", records.sentence_rows(header, corpus.sentences))
+    send("CREATE (n:Form) SET n = row", records.form_rows(header, corpus.lexicon.forms))
+    links = list(records.link_rows(structure, keys))
+    roots = [
+        [keys[root], header.build + s.digest()] for s, root in zip(structure.sentences, structure.roots, strict=True)
+    ]
+    for label in ("Word", "Phrase"):
+        send(
+            f"""MATCH (child:{label} {{key: row[0]}}) MATCH (phrase:Phrase {{key: row[1]}})
+            CREATE (child)-[:PART_OF {{count: row[2], weight: log10(row[2] + 1), positions: row[3]}}]->(phrase)""",
+            (row for row in links if labels[row[0]] == label),
+        )
+        send(
+            f"MATCH (root:{label} {{key: row[0]}}) MATCH (s:Sentence {{key: row[1]}}) CREATE (s)-[:PARSED_AS]->(root)",
+            (row for row in roots if labels[row[0]] == label),
+        )
+
+
+def store() -> Iterator[Figure]:
+    with fresh_server() as store, tempfile.TemporaryDirectory() as folder:
+        wall, peak = command("build", *FILES, "-n", "english")
+        yield under("ctn build, into a server that has just started", wall, 30)
+        yield under("its memory", peak, 1.5, "GB")
+        yield under("the server's memory", server_gb(), None, "GB")
+        call = warm_query(store, "english")
+        yield under("a warm ctn.query call", call, 0.1)
+        yield at_most("the same, beside two scipy passes", call, 2 * spread_and_scipy(english())[1], 4)
+        yield under(
+            "the ctn query process", seconds(lambda: command("query", "write letter", "--role", "with"), 5), 1.5
+        )
+        yield under("ctn --help", seconds(lambda: command("--help"), 5), 0.3)
+
+        header = replace(store.network("english").header, name="plain", build=records.new_id())
+        plain = seconds(lambda: plain_write(store, header))
+        yield faster("writing, beside plain UNWIND batches", seconds(lambda: store.save(english(), "ours")), plain, 2)
+
+        more = Path(folder, "more.conllu")  # 100 sentences, with new words so that all their phrases are new
+        blocks = gzip.decompress(FILES[1].read_bytes()).decode().split("\n\n")[:100]
+        more.write_text("\n\n".join(blocks).replace("\tNOUN\t", "x\tNOUN\t") + "\n", encoding="utf-8")
+
+        def with_query(name: str, files: list[Path], append: bool) -> tuple[float, float]:
+            build = seconds(lambda: store.build(files, name, append=append))
+            return build, build + seconds(lambda: store.network(name).query("write letter"))
+
+        added, anew = with_query("english", [more], True), with_query("anew", [*FILES, more], False)
+        yield faster("adding 100 sentences, beside building anew", added[0], anew[0], 10)
+        yield faster("the same, with the next query", added[1], anew[1], 3)
+
+
+def demo() -> Iterator[Figure]:
+    with fresh_server():
+        PrivateServer().stop()
+        yield under("ctn demo, with the server's start", command("demo")[0], 60)
