@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ctn.analysis.compare import compare as compare
+    from ctn.analysis.compare import comparison as comparison
+    from ctn.analysis.evaluate import evaluate as evaluate
+    from ctn.analysis.evaluate import evaluation as evaluation
     from ctn.analysis.score import score as score
     from ctn.analysis.train import train as train
     from ctn.browsing import browser_link as browser_link
@@ -13,7 +16,9 @@ if TYPE_CHECKING:
     from ctn.network.memory import Network as Network
     from ctn.scoring import Cue as Cue
     from ctn.scoring import Scorer as Scorer
+    from ctn.starter import starter_network as starter_network
     from ctn.store.store import connect as connect
+    from ctn.views.drawing import draw as draw
 
 __version__ = "0.1.0"
 
@@ -26,6 +31,11 @@ _HOMES = {
     "Scorer": "ctn.scoring",
     "browser_link": "ctn.browsing",
     "compare": "ctn.analysis.compare",
+    "comparison": "ctn.analysis.compare",
+    "draw": "ctn.views.drawing",
+    "evaluate": "ctn.analysis.evaluate",
+    "evaluation": "ctn.analysis.evaluate",
+    "starter_network": "ctn.starter",
     "score": "ctn.analysis.score",
     "train": "ctn.analysis.train",
     "connect": "ctn.store.store",

@@ -1,7 +1,8 @@
 """Several models' rankings for one cue."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
@@ -9,10 +10,10 @@ import pandas as pd
 from ctn.analysis.panel import Member, Models, gather
 from ctn.network.base import BaseNetwork
 from ctn.network.belongings import Scores
-from ctn.network.results import Request, best_first
+from ctn.network.results import Explanation, Request, best_first
 from ctn.network.spelling import Typed
 from ctn.progress import log
-from ctn.scoring import Cue
+from ctn.scoring import TIE_DECIMALS, Cue
 
 COLUMNS = ["model", "rank", "word", "score", "together", "note"]
 
@@ -40,9 +41,58 @@ class Comparison:
                     (member.name, None if score is None else rank, word, score, 0, member.note(self.cue, word, score))
                 )
         frame = pd.DataFrame(rows, columns=COLUMNS).astype({"rank": "Int64", "score": float})
-        shown = list(dict.fromkeys(frame["word"]))
-        together = dict(zip(shown, self.network.load().structure.together(self.cue.words, shown), strict=True))
-        return frame.assign(together=frame["word"].map(together))
+        return frame.assign(together=frame["word"].map(self.together(list(dict.fromkeys(frame["word"])))))
+
+    def together(self, words: Sequence[str]) -> dict[str, int]:
+        """Return, for each of `words`, how many sentences hold it and the whole cue."""
+        return dict(zip(words, self.network.load().structure.together(self.cue.words, words), strict=True))
+
+    def ranks(self) -> pd.DataFrame:
+        """Return a row for each candidate and a column for each model. Tied words share the best of their ranks."""
+        return self._rounded().rank(method="min", ascending=False).astype("Int64")
+
+    def leaders(self) -> list[str]:
+        """Return the words of `table`: every model's first, then every model's second, and so on."""
+        return list(dict.fromkeys(self.table().sort_values("rank", kind="stable")["word"]))
+
+    def agreement(self) -> pd.DataFrame:
+        """Return a row for each pair of models.
+
+        Returns
+        -------
+        DataFrame
+            ``first``, ``second``, ``spearman`` over the ``words`` that both scored, and how many of their words in
+            `table` are ``shared``.
+        """
+        scores, listed = self._rounded(), self.table().dropna(subset="rank")
+        spearman, best = (
+            scores.corr("spearman"),
+            {name: set(listed["word"][listed["model"] == name]) for name in scores},
+        )
+        rows = [
+            (one, other, spearman.at[one, other], len(scores[[one, other]].dropna()), len(best[one] & best[other]))
+            for one, other in combinations(self.scores, 2)
+        ]
+        return pd.DataFrame(rows, columns=["first", "second", "spearman", "words", "shared"])
+
+    def explanations(self, words: Sequence[str], top: int) -> dict[str, Explanation]:
+        """Return the network's `top` paths from each cue word, for those of `words` that it has a score for."""
+        network, cue = self.network, self.cue.words
+
+        def read() -> dict[str, Explanation]:
+            if not set(cue) <= network.look_up(set(cue)).words.keys():
+                return {}
+            ranked = network.rank(replace(self.request, among=tuple(words), measure="fit", top=0))
+            scored = [row for row in ranked if row.score is not None]
+            return {row.word: Explanation(cue, row, network.paths(cue, row.word, top)) for row in scored}
+
+        return network.consistently(read)
+
+    def _rounded(self) -> pd.DataFrame:
+        return pd.DataFrame(self.scores, index=pd.Index(self.words, name="word"), dtype=float).round(TIE_DECIMALS)
+
+    def _repr_html_(self) -> str:
+        return self.ranks().loc[self.leaders()].to_html(max_rows=60)
 
     def save(self) -> None:
         """Keep the scores of `table` with the network, in place of these models' earlier ones for the cue."""

@@ -17,9 +17,12 @@ from ctn.cli.options import (
     prompt_option,
     stack,
 )
+from ctn.progress import log
 
 if TYPE_CHECKING:
+    from ctn.analysis.compare import Comparison
     from ctn.network.base import BaseNetwork
+    from ctn.network.results import Explanation
 
 models_option = click.option("--models", metavar="A,B", callback=commas, help="[default: ctn and all trained models]")
 candidate_options = stack(
@@ -41,6 +44,22 @@ def candidates(among: str | None) -> list[str] | None:
         return None
     is_file = among.lower().endswith((".txt", ".csv", ".tsv", ".xlsx")) or (len(among) < 250 and Path(among).is_file())
     return read_words(among, encoding()) if is_file else among.split(",")
+
+
+def _drawable(context: click.Context, option: click.Parameter, out: str | None) -> str | None:
+    """A wrong name is better found before the work than after."""
+    if out is not None:
+        from ctn.views.drawing import check_name
+
+        check_name(out, pictures=context.command is explain)
+    return out
+
+
+def _draw(result: "Explanation | Comparison", out: str) -> None:
+    from ctn.views.drawing import draw
+
+    draw(result, out)
+    log.info("Wrote %s.", out)
 
 
 @click.command()
@@ -78,32 +97,42 @@ def query(
 @click.argument("cue")
 @click.argument("word")
 @click.option("--top", type=click.IntRange(0), default=5, show_default=True, help="Paths from each cue word; 0 is all.")
+@click.option("--versus", metavar="WORD", help="Show why one of the two words fits better.")
+@click.option(
+    "--out", metavar="FILE", callback=_drawable, help="Write an .html page, or an .svg, .pdf or .png picture."
+)
 @network_options
 @format_option
-def explain(network: "BaseNetwork", cue: str, word: str, top: int, output: str) -> None:
+def explain(network: "BaseNetwork", cue: str, word: str, out: str | None, output: str, **options: Any) -> None:
     """Show the paths from CUE to WORD, and the sentences behind them."""
     from ctn.views.text import explanation_text
 
-    explanation = network.explain(cue, word, top=top)
-    if output == "table":
-        click.echo(explanation_text(explanation, max(60, shutil.get_terminal_size((120, 0)).columns)), nl=False)
-    else:
+    explanation = network.explain(cue, word, **options)
+    if out:
+        _draw(explanation, out)
+    if output != "table":
         emit(explanation, output)
+    elif not out:
+        click.echo(explanation_text(explanation, max(60, shutil.get_terminal_size((120, 0)).columns)), nl=False)
 
 
 @click.command()
 @click.argument("cue")
 @models_option
 @candidate_options
+@click.option("--out", metavar="PAGE.html", callback=_drawable, help="Also write a page, with explanations.")
 @network_options
 @format_option
-def compare(network: "BaseNetwork", cue: str, among: str | None, output: str, **options: Any) -> None:
+def compare(network: "BaseNetwork", cue: str, among: str | None, out: str | None, output: str, **options: Any) -> None:
     """Rank words for CUE with several models, and write their scores into the graph."""
-    from ctn.analysis.compare import compare
+    from ctn.analysis.compare import comparison
     from ctn.views.text import comparison_text
 
-    frame = compare(network, cue, among=candidates(among), **options)
+    found = comparison(network, cue, among=candidates(among), **options)
+    found.save()
+    if out:
+        _draw(found, out)
     if output == "table":
-        click.echo(comparison_text(frame), nl=False)
+        click.echo(comparison_text(found.table()), nl=False)
     else:
-        emit(frame, output)
+        emit(found.table(), output)

@@ -1,7 +1,7 @@
 """Tables and explanations for a terminal."""
 
-import re
 import textwrap
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -9,15 +9,14 @@ from rich.cells import cell_len
 
 from ctn.network.results import STALE, Explanation
 from ctn.tables import records
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+from ctn.views import wording
 
 
 def _shown(cell: Any) -> str:
     """Return a cell as text that cannot steer the terminal."""
     if isinstance(cell, float):
         return f"{cell:.3f}" if abs(cell) >= 0.001 or not cell else f"{cell:.1e}"
-    return "" if cell is None else _CONTROL.sub(" ", str(cell))
+    return "" if cell is None else wording.showable(str(cell))
 
 
 def table_text(frame: pd.DataFrame) -> str:
@@ -36,34 +35,22 @@ def table_text(frame: pd.DataFrame) -> str:
 
 def explanation_text(explanation: Explanation, width: int = 100) -> str:
     """Return each cue word's paths, with the sentences that they run through."""
-    result, cue = explanation.result, " ".join(explanation.cue)
-    verdict = f"fit {result.score:.3f}" if result.score is not None else f"no score ({result.note})"
-    basis = (
-        f"{result.together:,} sentence(s) hold it with the cue"
-        if result.together
-        else "no sentence holds it with the cue"
-    )
-    lines = [_shown(f"{cue} → {result.word}: {verdict}; {basis}")]
-    for source in dict.fromkeys(explanation.cue):
-        paths = [path for path in explanation.paths if path.steps[0].name == source]
-        carried = f"{len(paths)} path(s) carry {sum(path.share for path in paths):.0%} of its activation"
-        lines += ["", _shown(f"From {source}: {carried if paths else 'no path'}")]
+    lines = [
+        _shown(f"{' '.join(side.cue)} → {side.result.word}: {wording.verdict(side.result)}")
+        for side in explanation.sides
+    ]
+    if reasons := wording.reasons(explanation):
+        lines += ["", table_text(pd.DataFrame(reasons, columns=["what tips the balance", "lead", "ratio"])).rstrip()]
+    for source, side in product(dict.fromkeys(explanation.cue), explanation.sides):
+        paths, target = side.paths_from(source), "" if explanation.rival is None else f" to {side.result.word}"
+        lines += ["", _shown(f"From {source}{target}: {wording.carried(paths)}")]
         for path in paths:
-            lines.append(
-                textwrap.fill(
-                    _shown(str(path)), width, initial_indent=f"{path.share:7.1%}  ", subsequent_indent=" " * 9
-                )
+            lines += textwrap.wrap(
+                _shown(str(path)), width, initial_indent=f"{path.share:7.1%}  ", subsequent_indent=" " * 9
             )
-            peaks = [
-                step
-                for step, after in zip(path.steps, path.steps[1:], strict=False)
-                if step.rising and not after.rising
-            ]
-            for sentence in dict.fromkeys(step.sentence for step in peaks):
-                lines.append(
-                    textwrap.fill(
-                        f'"{_shown(sentence)}"', width, initial_indent=" " * 11, subsequent_indent=" " * 12, max_lines=3
-                    )
+            for sentence in path.turns:
+                lines += textwrap.wrap(
+                    f'"{_shown(sentence)}"', width, initial_indent=" " * 11, subsequent_indent=" " * 12, max_lines=3
                 )
     return "\n".join(lines) + "\n"
 

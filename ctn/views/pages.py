@@ -1,0 +1,67 @@
+"""Explanations and comparisons as HTML pages that need nothing but themselves."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from ctn.analysis.compare import Comparison
+from ctn.analysis.panel import Member
+from ctn.network.results import Explanation
+from ctn.views import wording
+from ctn.views.diagram import bands_of, diagram
+from ctn.views.pictures import svg
+from ctn.views.templates import render
+
+MOST_ROWS = 500
+MOST_EXPLAINED = 40
+"""The words that a comparison's page lists, and those of them whose explanations it holds."""
+_PATHS_EACH = 3
+
+
+def _view(explanation: Explanation) -> dict[str, Any]:
+    scene = diagram(explanation, quotes=False)
+    return {"svg": svg(scene), "width": scene.width, "bands": bands_of(explanation)}
+
+
+def explanation_page(explanation: Explanation) -> str:
+    """Return the picture, with each path and its sentences."""
+    return render("explanation.html", title=wording.title(explanation), view=_view(explanation), wording=wording)
+
+
+def comparison_page(comparison: Comparison) -> str:
+    """Return the models' ranks and agreement, with the network's explanation of each leading word."""
+    ranks = comparison.ranks()
+    top = min(comparison.request.top or len(ranks), len(ranks))
+    leading = ranks.loc[comparison.leaders()[:MOST_ROWS]]
+    explanations = comparison.explanations(list(leading.index[:MOST_EXPLAINED]), _PATHS_EACH)
+    together = comparison.together(list(leading.index))
+    scores = pd.DataFrame(comparison.scores, index=comparison.words, dtype=float)
+    shared = {name: set(ranks[name][ranks[name].duplicated(keep=False)].dropna()) for name in ranks}
+
+    def cell(word: str, member: Member) -> dict[str, Any]:
+        rank, score = leading.at[word, member.name], scores.at[word, member.name]
+        if pd.isna(rank):
+            return {"rank": None, "note": member.note(comparison.cue, word, None)}
+        heat = 1 - math.log(rank) / math.log(min(max(len(ranks), 2), 200))
+        return {"rank": rank, "tied": rank in shared[member.name], "score": score, "heat": max(heat, 0)}
+
+    rows = [
+        {
+            "word": word,
+            "together": together[word],
+            "cells": [cell(word, member) for member in comparison.members],
+            "view": _view(explanations[word]) if word in explanations else None,
+        }
+        for word in leading.sort_values(list(leading.columns), kind="stable").index
+    ]
+    agreement = {(pair["first"], pair["second"]): pair for pair in comparison.agreement().to_dict("records")}
+    return render(
+        "comparison.html",
+        title=f"Which words fit “{comparison.cue}”?",
+        comparison=comparison,
+        rows=rows,
+        top=top,
+        agreement=agreement,
+        wording=wording,
+    )

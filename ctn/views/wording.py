@@ -1,0 +1,72 @@
+"""What an explanation says in words, alike in a terminal, a picture and a page."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from ctn.network.results import Explanation, Path, Ranked
+from ctn.scoring import TIE_DECIMALS
+
+_LONGEST_QUOTE = 500
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def showable(text: str) -> str:
+    """Return text with a space for each character that XML or a font has no place for."""
+    return _UNSHOWABLE.sub(" ", text)
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 path" or "2 paths"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(share: float) -> str:
+    """Return a share as a percentage that is never 0."""
+    return f"{share:.0%}" if share >= 0.0095 else f"{share:.1%}" if share >= 0.001 else "<0.1%"
+
+
+def excerpt(sentence: str) -> str:
+    """Return a sentence, or the start of a very long one."""
+    return showable(sentence if len(sentence) <= _LONGEST_QUOTE else sentence[:_LONGEST_QUOTE] + "…")
+
+
+def title(explanation: Explanation) -> str:
+    """Return the cue and the word or words."""
+    return f"{' '.join(explanation.cue)} → {' versus '.join(side.result.word for side in explanation.sides)}"
+
+
+def verdict(result: Ranked) -> str:
+    """Return a word's fit, and whether the corpus shows it with the cue."""
+    if result.score is None:
+        return f"no score ({result.note})"
+    if not result.together:
+        return f"fit {result.score:.3f}, inferred: no sentence holds it with the cue"
+    return f"fit {result.score:.3f}, seen with the cue in {counted(result.together, 'sentence')}"
+
+
+def carried(paths: Sequence[Path]) -> str:
+    """Return how much of the activation between two words these paths account for."""
+    if not paths:
+        return "no path"
+    verb = "carries" if len(paths) == 1 else "carry"
+    return f"{counted(len(paths), 'path')} {verb} {percent(sum(path.share for path in paths))} of what arrives"
+
+
+def reasons(explanation: Explanation) -> list[tuple[str, float, str]]:
+    """Return each part of a word's lead over its rival, then their sum: its name, its size, and whom it favours."""
+    advantages = explanation.advantages()
+    parts = [
+        ("allowance for frequency" if source is None else f"activation from {source}", size)
+        for source, size in advantages.items()
+    ]
+    if len(parts) > 1:
+        parts.append(("all together", sum(advantages.values())))
+
+    def favour(size: float) -> str:
+        if not round(size, TIE_DECIMALS - 1):
+            return "equal"
+        factor = f"{math.exp(abs(size)):,.{2 if abs(size) < 2 else 0}f}" if abs(size) < 14 else f"e^{abs(size):.0f}"
+        return f"{factor} times, for {explanation.sides[size < 0].result.word}"
+
+    return [(name, size, favour(size)) for name, size in parts]
