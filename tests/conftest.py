@@ -15,6 +15,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--rounds", type=int, help="rounds of each kind of crash in tests/accidents")
+    parser.addoption(
+        "--other-neo4j", metavar="VERSION", help="the release that plays someone else's server (needs Maven)"
+    )
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data beside the checkout."""

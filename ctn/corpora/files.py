@@ -2,6 +2,7 @@
 
 import codecs
 import lzma
+import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -33,7 +34,8 @@ def read_lines(path: File, encoding: str = "utf-8") -> Lines:
     name, number = display(path), 0
     try:
         codec = codecs.lookup(encoding).name
-        with xopen(str(path), "rt", threads=0, encoding="utf-8-sig" if codec == "utf-8" else codec) as file:
+        source = sys.stdin.buffer if str(path) == "-" else str(path)
+        with xopen(source, "rt", threads=0, encoding="utf-8-sig" if codec == "utf-8" else codec) as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
                     raise InputError(f"{name}:{number}: this line has {MAX_LINE:,} characters or more. Break it up.")

@@ -43,6 +43,9 @@ class Database:
         self._name, self._cure = name, cure
         if self.address != uri:
             raise ServerError("The server's address holds a login. Put it in NEO4J_USERNAME and NEO4J_PASSWORD.")
+        malformed = ServerError(f"{uri!r} is no Neo4j address. Write it as bolt://HOST:7687.")
+        if not uri.startswith(("bolt", "neo4j")):
+            raise malformed
         with self._translated():
             try:
                 self.driver = neo4j.GraphDatabase.driver(
@@ -56,7 +59,7 @@ class Database:
                     fetch_size=-1,
                 )
             except (ValueError, exceptions.ConfigurationError):
-                raise ServerError(f"{uri!r} is no Neo4j address. Write it as bolt://HOST:7687.") from None
+                raise malformed from None
             try:
                 self.version = self._checked_version()
             except BaseException:

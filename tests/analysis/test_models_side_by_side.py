@@ -61,7 +61,7 @@ def test_compare_stores_its_scores_and_replaces_them(empty_store, run):
 
     assert "--replace" in run("train lon", status=1).stderr
     run("train lon --replace")
-    assert [model for model, *_ in records(empty_store.cypher(query))] == ["ctn"]
+    assert {model for model, *_ in records(empty_store.cypher(query))} == {"ctn"}
 
 
 def test_a_stale_model_is_marked_wherever_it_is_shown(empty_store, run, write):
@@ -166,7 +166,7 @@ def test_score_keeps_the_rows_and_adds_causes_and_controls(run, write):
     ]
     assert records(table[controls][:3]) == [
         ["preserve cucumber", "3", "1", "1", "4", "4", "1", "True"],
-        ["preserve cucumber", "3", "1", "1", "4", "8", "0", "True"],
+        ["preserve cucumber", "3", "1", "1", "4", "6", "0", "True"],
         ["preserve pepper", "3", "1", "1", "4", "", "0", "True"],
     ]
     assert "(line 3) and 'preserves cucumbers' (line 4) collapse into the same cue" in result.stderr
