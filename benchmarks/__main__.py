@@ -4,11 +4,12 @@ import sys
 
 import click
 
-from benchmarks import memory, scale, stored
+from benchmarks import memory, pages, scale, stored
 from benchmarks.common import FILES, TREEBANKS
 
 BENCHMARKS = {
-    each.__name__: each for each in (memory.spread, memory.score, memory.read, stored.store, stored.demo, scale.scale)
+    each.__name__: each
+    for each in (memory.spread, memory.score, memory.read, stored.store, stored.demo, pages.pages, scale.scale)
 }
 
 

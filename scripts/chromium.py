@@ -8,7 +8,10 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 PATIENCE = 120_000
 """Milliseconds."""
-_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+_QUIET = [
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 def executable() -> str | None:
@@ -46,3 +49,15 @@ def result(page: Page, title: str) -> Locator:
     frame = page.get_by_test_id("frame").first.filter(has_text=title)
     frame.locator("g.node, table, [data-testid=cypherFrameErrorMessage]").first.wait_for()
     return frame
+
+
+def open_favourites(page: Page) -> None:
+    """Open the Browser's drawer of favourites at ctn's folder."""
+    page.get_by_test_id("navigationFavorites").click()
+    page.get_by_test_id("expandFolder-ctn").click()
+
+
+def run_favourite(page: Page, title: str) -> Locator:
+    """Run one of the favourites in the open drawer, and return the frame of its result."""
+    page.get_by_test_id("savedScriptListItem").filter(has_text=title).get_by_title("Run").first.click()
+    return result(page, title)

@@ -45,7 +45,7 @@ RETURN path LIMIT 40""",
         "One sentence's tree",
         ("word",),
         f"""{_SENTENCES}
-WITH s, root ORDER BY abs(size(s.tokens) - 9), s.key LIMIT 1
+WITH s, root ORDER BY abs(size(root.name) - 32), size(s.name), s.key LIMIT 1
 MATCH path = (s)-[:PARSED_AS]->(root)<-[:PART_OF*0..12]-()
 RETURN path LIMIT 60""",
     ),
@@ -53,7 +53,7 @@ RETURN path LIMIT 60""",
         "The sentences that hold a word",
         ("word",),
         f"""{_SENTENCES}
-RETURN s.name AS sentence, s.count AS times, s.file AS file, s.line AS line
+RETURN s.count AS times, s.name AS sentence, s.file AS file, s.line AS line
 ORDER BY times DESC, size(sentence), sentence LIMIT 25""",
     ),
     "best": Saved(
@@ -76,15 +76,16 @@ RETURN source, path, share""",
 RETURN node, activation LIMIT 25""",
     ),
     "models": Saved(
-        "All models' top words (after ctn compare)",
+        "All models' top words",
         ("cue", "role"),
-        f"""{_CUE}
+        f"""// These are the scores that `ctn compare` has stored.
+{_CUE}
   AND coalesce(c.role, '') = coalesce(role, '')
 MATCH path = (c)-[s:SCORES]->() WHERE s.rank <= 3
 RETURN path LIMIT 60""",
     ),
     "disagreement": Saved(
-        "Where two models disagree most (after ctn compare)",
+        "Where two models disagree most",
         ("models",),
         f"""{_NETWORK}
 MATCH (c:Cue) WHERE c.key STARTS WITH net.uid

@@ -26,7 +26,7 @@ def lanes(paths: Sequence[Path]) -> tuple[list[list[Place]], list[list[Place]]]:
     routes: dict[int, list[Place]] = {}
     for index in sorted(range(len(walks)), key=lambda index: -len(walks[index])):
         steps = _padded(walks[index], columns)
-        keys = [step.key if step else (before and before.key,) for before, step in pairwise([None, *steps])]
+        keys = [step.key if step else (steps[at - 1], steps[at + 1]) for at, step in enumerate(steps)]
         routes[index] = [col.setdefault(key, Place(step)) for col, key, step in zip(columns, keys, steps, strict=True)]
         for place in routes[index]:
             place.paths.append(index)

@@ -53,7 +53,7 @@ def comparison_page(comparison: Comparison) -> str:
             "cells": [cell(word, member) for member in comparison.members],
             "view": _view(explanations[word]) if word in explanations else None,
         }
-        for word in leading.sort_values(list(leading.columns), kind="stable").index
+        for word in leading.sort_index().sort_values(leading.columns[0], kind="stable").index
     ]
     agreement = {(pair["first"], pair["second"]): pair for pair in comparison.agreement().to_dict("records")}
     return render(

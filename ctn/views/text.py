@@ -40,7 +40,7 @@ def explanation_text(explanation: Explanation, width: int = 100) -> str:
         for side in explanation.sides
     ]
     if reasons := wording.reasons(explanation):
-        lines += ["", table_text(pd.DataFrame(reasons, columns=["what tips the balance", "lead", "ratio"])).rstrip()]
+        lines += ["", table_text(pd.DataFrame(reasons, columns=["what tips the balance", "lead", "favours"])).rstrip()]
     for source, side in product(dict.fromkeys(explanation.cue), explanation.sides):
         paths, target = side.paths_from(source), "" if explanation.rival is None else f" to {side.result.word}"
         lines += ["", _shown(f"From {source}{target}: {wording.carried(paths)}")]

@@ -66,7 +66,9 @@ def reasons(explanation: Explanation) -> list[tuple[str, float, str]]:
     def favour(size: float) -> str:
         if not round(size, TIE_DECIMALS - 1):
             return "equal"
+        if abs(size) < 0.005:
+            return "nearly equal"
         factor = f"{math.exp(abs(size)):,.{2 if abs(size) < 2 else 0}f}" if abs(size) < 14 else f"e^{abs(size):.0f}"
-        return f"{factor} times, for {explanation.sides[size < 0].result.word}"
+        return f"{explanation.sides[size < 0].result.word}, {factor} to 1"
 
     return [(name, size, favour(size)) for name, size in parts]

@@ -31,7 +31,7 @@ function enliven(view) {
     const title = part.querySelector("title");
     const text = title?.textContent;
     title?.remove(); // or the browser's own tooltip would cover ours
-    if (part.tagName !== "path") part.setAttribute("tabindex", "0");
+    part.setAttribute("tabindex", part.tagName === "path" ? "-1" : "0");
     for (const event of ["pointerenter", "focus"]) part.addEventListener(event, () => (light(part), tell(part, text)));
     for (const event of ["pointerleave", "blur"]) part.addEventListener(event, () => (light(kept), tell(part, "")));
     part.addEventListener("keydown", (event) => event.key === "Enter" && keep(part));

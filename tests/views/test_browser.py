@@ -1,0 +1,142 @@
+"""The real Neo4j Browser, in real Chromium."""
+
+from urllib.error import HTTPError
+from urllib.parse import urljoin
+from urllib.request import urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+import ctn
+from ctn.server.private import PrivateServer
+from ctn.store.browser import tour
+from ctn.store.browser_queries import SAVED, literal
+from ctn.views.browser import STYLE
+from scripts.chromium import PATIENCE, log_in, open_favourites, run_editor, run_favourite
+from tests.helpers import AWKWARD, KITCHEN, network_of
+from tests.views.awkward import WORDS, awkward_network
+
+STRANGERS = """
+CREATE (:Network {name: 'kitchen', build: '', uid: ''}),
+    (w:Word {network: 'kitchen', name: 'knife', key: 'k'})-[:PART_OF {count: 99}]->
+    (:Phrase {network: 'kitchen', name: 'stranger'})<-[:PARSED_AS]-(:Sentence {network: 'kitchen', name: 'stranger'}),
+    (:Cue {network: 'kitchen', name: 'stranger', words: ['cut', 'bread'], key: 'c'})-[:SCORES {model: 'ctn', rank: 1}]->(w)
+"""
+CAPTIONS = {
+    "neighbourhood": {"knife", "cut bread knife", "cut bread"},
+    "tree": {"She cuts the bread with a knife.", "cut bread knife", "cut bread", "cut", "bread", "knife"},
+    "best": {"cut", "bread", "knife", "bake"},
+    "paths": {"cut", "bread", "cut bread", "cut bread knife", "knife"},
+    "active": {"bread", "bake bread", "cut bread"},
+    "models": {"cut bread", "knife", "cook"},
+}
+CELLS = {"sentences": "She cuts the bread with a knife.", "disagreement": "cook"}
+
+
+@pytest.fixture
+def kitchen(empty_store, write):
+    network = empty_store.build(write(KITCHEN, "kitchen.conllu"))
+    ctn.compare(network, "cut bread", ["ctn", "frequency"])
+    empty_store.cypher(STRANGERS)
+    return network
+
+
+def fills(frame):
+    """Return each node's colour by its caption, from which the Browser's line breaks have taken the spaces."""
+    found = frame.locator("g.node").evaluate_all(
+        "nodes => nodes.map(node => [node.textContent, node.querySelector('circle.b-outline').getAttribute('fill')])"
+    )
+    return {"".join(caption.split()): fill for caption, fill in found}
+
+
+def test_the_link_logs_in_and_every_saved_query_shows_its_captions(page, run, kitchen):
+    link = run('browser "cuts the bread" knife --no-open').stdout.strip()
+    log_in(page, link, PrivateServer().password())
+    assert "cutbreadknife" in fills(run_editor(page, SAVED["paths"].title))
+
+    open_favourites(page)
+    colours = {}
+    for name, saved in SAVED.items():
+        frame = run_favourite(page, saved.title)
+        if name in CELLS:
+            expect(frame.locator("table")).to_contain_text(CELLS[name])
+        else:
+            colours[name] = fills(frame)
+            assert {caption.replace(" ", "") for caption in CAPTIONS[name]} <= colours[name].keys(), name
+        expect(frame).not_to_contain_text("stranger")
+    tree = colours["tree"]
+    kinds = [tree["knife"], tree["cutbread"], tree["Shecutsthebreadwithaknife."], colours["models"]["cutbread"]]
+    assert kinds == [STYLE[f"node.{label}"]["color"] for label in ("Word", "Phrase", "Sentence", "Cue")]
+    assert len(set(kinds)) == 4
+
+
+def test_words_stay_text_in_the_link_and_the_users_favourites_stay(page, empty_store):
+    network = empty_store.save(awkward_network(), "it's <b> & #1")
+    page.goto(urljoin(PrivateServer().status()["browser"], "/ctn/0000000000000000"))
+    page.evaluate("""localStorage['neo4j.documents'] = '[{"id": "1", "content": "// Mine"}, {"id": "ctn-old"}]'""")
+    log_in(page, ctn.browser_link(network, WORDS, "glasses"), PrivateServer().password())
+    assert set(WORDS[:8]) <= fills(run_editor(page, SAVED["paths"].title)).keys()
+    open_favourites(page)
+    expect(page.get_by_test_id("savedScriptListItem")).to_have_count(len(SAVED) + 1)
+    expect(page.get_by_test_id("scriptTitle-Mine")).to_be_visible()
+
+
+def test_another_server_gets_a_plain_link_and_files_to_drop(page, run, kitchen, tmp_path, monkeypatch):
+    server = PrivateServer()
+    monkeypatch.setenv("NEO4J_URI", server.status()["uri"])
+    monkeypatch.setenv("NEO4J_PASSWORD", password := server.password())
+    monkeypatch.setenv("CTN_HOME", str(tmp_path / "elsewhere"))
+    link = run("browser --no-open --save", tmp_path / "files").stdout.strip()
+    assert "/browser/?" in link
+    assert password not in link
+
+    log_in(page, link, password)
+    for name in ("ctn.grass", "active.cypher"):
+        dragged = page.evaluate_handle(
+            "([name, text]) => { const data = new DataTransfer(); data.items.add(new File([text], name)); return data }",
+            [name, (tmp_path / "files" / name).read_text()],
+        )
+        for event in ("dragenter", "drop"):
+            page.get_by_test_id("main").dispatch_event(event, {"dataTransfer": dragged})
+        if name == "ctn.grass":
+            expect(page.get_by_test_id("frame").first).to_contain_text("node.Phrase", timeout=PATIENCE)
+            assert fills(run_editor(page, SAVED["tree"].title))["bread"] == STYLE["node.Word"]["color"]
+    page.get_by_text("Add to favorites").click()
+    expect(page.get_by_test_id(f"scriptTitle-{SAVED['active'].title}")).to_be_visible(timeout=PATIENCE)
+
+
+def test_any_text_comes_back_from_cypher_as_it_was(store):
+    texts = [*WORDS, *AWKWARD, "\\\\u0027", "\\'", "a\nb", "\u2028", "🙂\U000e0001", "' RETURN 1 //", ""]
+    assert store.cypher(f"RETURN {literal(texts)} AS texts")["texts"][0] == texts
+
+
+def test_a_word_with_a_thousand_links_leaves_every_query_readable(empty_store):
+    network = empty_store.save(network_of([("hub", f"w{n}") for n in range(1000)]), "star")
+    ctn.compare(network, "w0", ["ctn", "frequency"], top=0)
+    for name, query in tour(network, "w0", "hub").queries.items():
+        assert 0 < len(empty_store.database.run(query)) <= 25, name
+    assert "['hub'] AS cue" in tour(empty_store.save(network.load(), "unscored")).queries["paths"]
+
+
+def test_the_store_gives_the_same_reasons_as_memory(kitchen):
+    stored, in_memory = (network.explain("cut bread", "knife", versus="cook") for network in (kitchen, kitchen.load()))
+    assert stored.advantages() == pytest.approx(in_memory.advantages())
+
+
+def test_without_a_display_the_command_says_how_to_get_in(run, kitchen, monkeypatch):
+    for name in ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SSH_CONNECTION", "yes")
+    result = run("browser bread")
+    assert "ctn server password" in result.stderr
+    assert "ssh -N -L" in result.stderr
+    with urlopen(result.stdout.strip()) as response:
+        assert PrivateServer().password() not in response.read().decode() + result.output
+    assert "Did you mean 'knife'" in run("browser bread knif", status=1).stderr
+
+
+def test_only_the_start_pages_are_served_without_a_login(store):
+    for path, status in [("/ctn/0123456789abcdef", 404), ("/ctn/password", 401), ("/db/neo4j/tx", 401)]:
+        with pytest.raises(HTTPError) as refusal:
+            urlopen(urljoin(PrivateServer().status()["browser"], path))
+        assert refusal.value.code == status
