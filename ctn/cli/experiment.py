@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ctn.cli.options import commas, emit, format_option, set_option
+from ctn.cli.options import commas, emit, format_option, pairs, scheduler_option
 
 if TYPE_CHECKING:
     from ctn.experiments.report import Report
@@ -36,19 +36,35 @@ def experiment_options(seeds: int, first_seed: int = 0) -> Callable[[Callable[..
             help="Write per-item results, plots and provenance into this folder.",
         )
         @click.option("--jobs", type=click.IntRange(1), help="How many processes.  [default: one a core]")
-        @set_option
+        @scheduler_option
+        @click.option(
+            "--set",
+            "changes",
+            multiple=True,
+            metavar="KEY=A[,B]",
+            callback=pairs,
+            help="Change a setting. Several values make a sweep over all combinations. Repeatable.",
+        )
         @format_option
         @functools.wraps(command)
         def run_and_show(
             seeds: int, first_seed: int, out: Path | None, jobs: int | None, output: str, **own: Any
         ) -> None:
             from ctn.experiments.runner import Run
+            from ctn.experiments.sweep import sweep
             from ctn.progress import log
 
-            report = command(run=Run(range(first_seed, first_seed + seeds), out, jobs), **own)
-            emit(report.summary, output)
-            for note in report.notes:
-                log.info("%s", note)
+            run = Run(range(first_seed, first_seed + seeds), out, jobs)
+            values = {key: [part.strip() for part in text.split(",")] for key, text in own.pop("changes").items()}
+            if any(len(options) > 1 for options in values.values()):
+                if own.get("store"):
+                    raise click.UsageError("--store keeps one run's models. Give each --set one value.")
+                emit(sweep(functools.partial(command, **own), run, values), output)
+            else:
+                report = command(run=run, changes={key: value for key, (value,) in values.items()}, **own)
+                emit(report.summary, output)
+                for note in report.notes:
+                    log.info("%s", note)
             if out:
                 log.info("The results are in %s.", out)
 

@@ -58,6 +58,18 @@ measure_option = click.option(
 )
 prompt_option = click.option("--prompt", help="What sequence models read; ___ marks the candidate.")
 device_option = click.option("--device", default="cpu", help="For neural models: cpu, cuda or mps.  [default: cpu]")
+
+
+def _use_cluster(context: click.Context, option: click.Parameter, address: str | None) -> None:
+    if address and not context.resilient_parsing:
+        from ctn.parallel import cluster
+
+        context.with_resource(cluster(address))
+
+
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", expose_value=False, callback=_use_cluster, help="Work on this Dask cluster."
+)
 name_option = click.option("-n", "--name", help="The stored network. Not needed if there is only one.")
 encoding_option = click.option("--encoding", default="utf-8", help="Of the files that are read.  [default: utf-8]")
 
@@ -102,8 +114,9 @@ def tree_options(command: Command) -> Command:
 parser_options = stack(
     click.option("--parser", metavar="MODEL", help="The spaCy model that parses text.  [default: en_core_web_sm]"),
     click.option(
-        "--jobs", "workers", type=click.IntRange(1), metavar="N", help="Parsers at once.  [default: all cores]"
+        "--jobs", "workers", type=click.IntRange(1), metavar="N", help="Processes that read.  [default: all cores]"
     ),
+    scheduler_option,
 )
 reading_options = stack(
     click.option("--text", is_flag=True, help="The files are plain text, whatever they look like."),

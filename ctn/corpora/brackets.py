@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import accumulate, repeat
 
 from ctn.corpora.files import MAX_WORDS, Lines, Source
 from ctn.errors import InputError
@@ -12,20 +12,18 @@ Tokens = list[str]
 COMMENT = ("#", "%", ";", "//", "*", "<")
 """What a comment line starts with."""
 
+_DEEPER = {"(": 1, ")": -1}
 _OPENER = re.compile(r"\s*\(\s*([^\s()]*)")
-_LAYOUT_SAMPLE = 2000
 
 
-def split_trees(lines: Lines, source: Source) -> Iterator[tuple[int, Tokens]]:
+def split_trees(lines: Lines, source: Source, unindented: bool) -> Iterator[tuple[int, Tokens]]:
     """Yield each tree with its first line.
 
     A line that opens a bracket and is indented no further than the tree before it starts a new tree. That pins a
     missing bracket on the right tree, and keeps it from swallowing its neighbours.
     """
-    sample = list(islice(lines, _LAYOUT_SAMPLE))
-    unindented = _is_unindented([line for _, line in sample])
     splitter, indent = _Splitter(source), 0
-    for number, line in chain(sample, lines):
+    for number, line in lines:
         text = line.lstrip()
         if not text:
             continue
@@ -41,7 +39,7 @@ def split_trees(lines: Lines, source: Source) -> Iterator[tuple[int, Tokens]]:
     yield from splitter.finish()
 
 
-def _is_unindented(lines: list[str]) -> bool:
+def is_unindented(lines: list[str]) -> bool:
     """Tell whether most trees run over several lines that all start in the first column."""
     depth = trees = unindented = 0
     root, inner = "", list[str]()
@@ -74,26 +72,31 @@ class _Splitter:
         return bool(self.trees or self.fault)
 
     def feed(self, number: int, tokens: Tokens) -> None:
+        depths = list(accumulate(map(_DEEPER.get, tokens, repeat(0)), initial=self.depth))
+        if 0 not in depths[1:-1] and (self.depth or tokens[0] == "("):
+            self._extend(number, tokens, depths[-1], max(depths))  # the usual line: all of it in one tree
+            return
         for token in tokens:
-            if token == "(":
-                if not self.depth:
-                    self.trees.append((number, []))
-                self.depth += 1
-            elif not self.depth:
+            if self.depth or token == "(":
+                self._extend(number, [token], self.depth + _DEEPER.get(token, 0), self.depth)
+            else:
                 self.fault = self.fault or (
                     (number, "this closing bracket has no opening one", "Remove it")
                     if token == ")"
                     else (number, f"{token[:30]!r} stands outside any tree", "Put # before a line that is no tree")
                 )
-                continue
-            elif token == ")":
-                self.depth -= 1
-            self.trees[-1][1].append(token)
-            if self.depth > MAX_WORDS or len(self.trees[-1][1]) > 10 * MAX_WORDS:
-                raise InputError(
-                    f"{self.source.name}:{self.trees[-1][0]}: this tree is past the limit of {MAX_WORDS:,} levels or "
-                    f"{10 * MAX_WORDS:,} brackets, labels and words. Split it into sentences."
-                )
+
+    def _extend(self, number: int, tokens: Tokens, depth: int, deepest: int) -> None:
+        if not self.depth:
+            self.trees.append((number, []))
+        start, tree = self.trees[-1]
+        tree += tokens
+        self.depth = depth
+        if deepest > MAX_WORDS or len(tree) > 10 * MAX_WORDS:
+            raise InputError(
+                f"{self.source.name}:{start}: this tree is past the limit of {MAX_WORDS:,} levels or "
+                f"{10 * MAX_WORDS:,} brackets, labels and words. Split it into sentences."
+            )
 
     def finish(self) -> Iterator[tuple[int, Tokens]]:
         if self.fault:

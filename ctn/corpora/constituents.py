@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import islice, tee
+from typing import NamedTuple
 
-from ctn.corpora.brackets import Tokens, split_trees
+from ctn.corpora.brackets import Tokens, is_unindented, split_trees
 from ctn.corpora.files import Lines, Source
 from ctn.corpora.labels import guess_kind, misfit, split_label
 from ctn.corpora.nodes import Constituents, Leaf, Phrase
@@ -14,6 +16,7 @@ from ctn.corpora.tagged import parse_tagged
 from ctn.corpora.untagged import parse_untagged
 from ctn.errors import InputError
 
+_LAYOUT_SAMPLE = 2000
 _KIND_SAMPLE = 1000
 _NOT_TEXT = frozenset({"-NONE-", "ID", "CODE", "METADATA"})
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -21,12 +24,25 @@ _ESCAPE = re.compile("|".join(_ESCAPES), re.IGNORECASE)
 _TRACE = re.compile(r"\*(?:[A-Za-z?]+\*)?(?:-\d+)?")
 
 
-def read_brackets(lines: Lines, source: Source, reading: Reading) -> Iterator[Parse]:
+class Style(NamedTuple):
+    """What is decided once for a file: whether its trees lack indentation, and their kind, if that is clear."""
+
+    unindented: bool
+    kind: Brackets | None
+
+
+def style_of(lines: Lines, name: str, reading: Reading) -> tuple[Style, Lines]:
+    """Return the style that a file starts in, and all its lines again."""
+    lines, for_layout, for_kind = tee(lines, 3)
+    unindented = is_unindented([line for _, line in islice(for_layout, _LAYOUT_SAMPLE)])
+    sample = islice(split_trees(for_kind, Source(name, reading.skip_bad), unindented), _KIND_SAMPLE)
+    return Style(unindented, reading.brackets or guess_kind([tokens for _, tokens in sample])), lines
+
+
+def read_brackets(lines: Lines, source: Source, reading: Reading, style: Style) -> Iterator[Parse]:
     """Yield the sentences of a file of bracketed trees."""
-    trees = split_trees(lines, source)
-    sample = list(islice(trees, _KIND_SAMPLE))
-    kind = reading.brackets or guess_kind([tokens for _, tokens in sample])
-    for line, tokens in chain(sample, trees):
+    kind = style.kind
+    for line, tokens in split_trees(lines, source, style.unindented):
         doubtful = None if reading.brackets else misfit(tokens, kind) if kind else _first_atom(tokens)
         if doubtful is not None or kind is None:
             raise InputError(
@@ -48,13 +64,25 @@ def _unescape(atom: str) -> str:
     return _ESCAPE.sub(lambda match: _ESCAPES[match[0].upper()], atom) if "-" in atom else atom
 
 
+@lru_cache(maxsize=1 << 17)
+def _plain_leaf(label: str, word: str = "(", end: str = "") -> Leaf | None:
+    if end != ")" or label in "()" or word in "()" or (tag := split_label(label)[0]) in _NOT_TEXT or tag == "NP":
+        return None
+    return Leaf(_unescape(word), tag)
+
+
 def _constituents(tokens: Tokens, kind: Brackets, source: Source) -> Constituents:
     """Return a tree's leaves and phrases in postfix order, without what is not text and what that leaves empty."""
     tree: Constituents = []
     stack: list[tuple[str, int, int]] = []  # the enclosing brackets: label, children so far, start in `tree`
     label, children, start, nested = "", 0, 0, False
-    for place, token in enumerate(tokens):
-        if token == "(":
+    place = -1
+    while (place := place + 1) < len(tokens):
+        token = tokens[place]
+        if token == "(" and kind == "tagged" and (leaf := _plain_leaf(*tokens[place + 1 : place + 4])):
+            tree.append(leaf)  # the usual (TAG word), in one step
+            place, children, nested = place + 3, children + 1, True
+        elif token == "(":
             stack.append((label, children, start))
             label, children, start, nested = "", 0, len(tree), False
         elif token != ")":

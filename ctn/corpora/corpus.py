@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ctn.collector import rare_collections
 from ctn.corpora.lexicon import Lexicon
 from ctn.corpora.options import Keep
 from ctn.corpora.sentence import Parse, Sentence, Word
@@ -20,6 +22,27 @@ class Occurrences:
     places: list[int]
 
 
+class Tally(NamedTuple):
+    """A stretch of parsed text, with its repeats counted."""
+
+    sentences: dict[Sentence, Occurrences]
+    words: Counter[Word]
+    roles: Counter[tuple[str, str]]
+
+    @classmethod
+    def of(cls, parses: Iterable[Parse]) -> "Tally":
+        """Count `parses`. One with no word left counts only for its dropped words."""
+        tally, place = cls({}, Counter(), Counter()), 0
+        with rare_collections():
+            for sentence, words, roles, file, line in parses:
+                tally.words.update(words)
+                if sentence.tree:
+                    tally.roles.update(roles)
+                    tally.sentences.setdefault(sentence, Occurrences(file, line, [])).places.append(place)
+                    place += 1
+        return tally
+
+
 @dataclass
 class Corpus:
     """Sentences with their occurrences, and the reading settings that made their trees."""
@@ -32,26 +55,32 @@ class Corpus:
     """The number of sentences, repeats included."""
 
     def add(self, parses: Iterable[Parse]) -> "Corpus":
-        """Take in `parses`, and return the corpus. One with no word left counts only for its dropped words."""
+        """Take in `parses`, and return the corpus."""
+        return self.take([Tally.of(parses)])
+
+    def take(self, tallies: Iterable[Tally]) -> "Corpus":
+        """Take in the parts of a text, in order, and return the corpus."""
         words: Counter[Word] = Counter()
         roles: Counter[tuple[str, str]] = Counter()
-        for parse in parses:
-            words.update(parse.words)
-            if not parse.sentence.tree:
-                continue
-            roles.update(parse.roles)
-            self.sentences.setdefault(parse.sentence, Occurrences(parse.file, parse.line, [])).places.append(self.size)
-            self.size += 1
-        self.lexicon.count(words, roles)
+        with rare_collections():
+            for tally in tallies:
+                self._extend(tally.sentences)
+                words.update(tally.words)
+                roles.update(tally.roles)
+            self.lexicon.count(words, roles)
         return self
 
     def merge(self, other: "Corpus") -> None:
         """Put the sentences of `other` after these."""
-        for sentence, seen in other.sentences.items():
-            own = self.sentences.setdefault(sentence, Occurrences(seen.file, seen.line, []))
-            own.places.extend(self.size + place for place in seen.places)
-        self.size += other.size
+        self._extend(other.sentences)
         self.lexicon.merge(other.lexicon)
+
+    def _extend(self, sentences: dict[Sentence, Occurrences]) -> None:
+        start = self.size
+        for sentence, seen in sentences.items():
+            own = self.sentences.setdefault(sentence, Occurrences(seen.file, seen.line, []))
+            own.places += [start + place for place in seen.places]
+            self.size += len(seen.places)
 
     def counted(self) -> list[tuple[Sentence, int]]:
         """Return each distinct sentence with its count, sorted by digest so that file order changes no model."""

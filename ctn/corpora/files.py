@@ -62,17 +62,25 @@ class Source:
     skip_bad: bool = False
     skipped: Counter[str] = field(default_factory=Counter)
     unknown_tags: Counter[str] = field(default_factory=Counter)
+    first_faults: list[str] = field(default_factory=list)
 
     def fault(self, line: int, problem: str, cure: str, sentences: int = 1) -> None:
         """Stop at a faulty sentence, or count it if those are to be skipped."""
         if not self.skip_bad:
             raise InputError(f"{self.name}:{line}: {problem}. {cure}, or pass --skip-bad to leave it out.")
-        if self.skipped["bad sentence(s)"] < 3:
-            log.warning("%s:%d: %s.", self.name, line, problem)
+        self.absorb(Source(self.name, first_faults=[f"{self.name}:{line}: {problem}."]))
         self.skipped["bad sentence(s)"] += sentences
+
+    def absorb(self, later: "Source") -> None:
+        """Add what was noted of a later part of the file."""
+        self.skipped += later.skipped
+        self.unknown_tags += later.unknown_tags
+        self.first_faults = (self.first_faults + later.first_faults)[:3]
 
     def report(self) -> None:
         """Say what was left out, and which tags were not understood."""
+        for fault in self.first_faults:
+            log.warning("%s", fault)
         if self.skipped:
             say = log.warning if self.skipped["bad sentence(s)"] else log.info
             say("%s: skipped %s.", self.name, ", ".join(f"{n:,} {what}" for what, n in self.skipped.items()))

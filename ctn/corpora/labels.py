@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, filterfalse
 
 from ctn.corpora.brackets import Tokens
 from ctn.corpora.options import Brackets
@@ -65,8 +66,9 @@ def guess_kind(trees: Sequence[Tokens]) -> Brackets | None:
 
 def misfit(tokens: Tokens, kind: Brackets) -> str | None:
     """Return an atom that opens a bracket in a way that a file of this kind should not."""
-    for place in _openers(tokens):
-        atom = tokens[place]
-        if (atom in PHRASES or atom.lower() in _NEVER_WORDS) if kind == "bare" else not _looks_like_label(atom):
-            return atom
-    return None
+    opening = set(compress(tokens[1:], map("(".__eq__, tokens))) - {"(", ")"}
+    if kind == "bare":
+        doubtful = {atom for atom in opening if atom in PHRASES or atom.lower() in _NEVER_WORDS}
+    else:
+        doubtful = set(filterfalse(_looks_like_label, opening))
+    return next((tokens[place] for place in _openers(tokens) if tokens[place] in doubtful), None) if doubtful else None

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 
-from ctn.corpora.conllu import read_conllu
-from ctn.corpora.constituents import read_brackets
+from ctn.corpora.constituents import style_of
 from ctn.corpora.corpus import Corpus
 from ctn.corpora.files import File, Lines, Source, display, read_lines
 from ctn.corpora.kinds import corpus_files, kind_of, plain_name
 from ctn.corpora.options import Reading
 from ctn.corpora.parsing import parse_passages
+from ctn.corpora.pieces import TreeFile, read_trees, tally_files
 from ctn.corpora.prose import Passage, read_column, read_passages
 from ctn.corpora.selection import Filter, sample
 from ctn.corpora.sentence import Parse
@@ -47,43 +47,47 @@ def default_name(paths: Sequence[File]) -> str:
 
 
 def _corpus(files: Sequence[tuple[File, Lines]], reading: Reading, workers: Workers) -> Corpus:
-    parses: Iterable[Parse] = _parses(files, reading, workers)
-    if reading.sample:
-        parses = sample(parses, reading.sample, reading.seed)
-    return Corpus(reading.keep, reading.language).add(parses)
-
-
-def _parses(files: Sequence[tuple[File, Lines]], reading: Reading, workers: Workers) -> Iterator[Parse]:
-    """Yield the chosen sentences of all files. Texts come last: they are parsed together, once all else is sound."""
+    """Read all files. Texts come last: they are parsed together, once all else is sound."""
     chosen, passages = Filter(reading.where), list[Passage]()
+    tree_files = _tree_files(files, reading, chosen, passages)
+
+    def from_text() -> Iterator[Parse]:
+        chosen.report()
+        if passages:
+            yield from parse_passages(passages, reading, workers)
+
+    corpus = Corpus(reading.keep, reading.language)
+    if not (reading.where or reading.sample):
+        return corpus.take(tally_files(tree_files, reading, workers)).add(from_text())
+
+    def chosen_parses() -> Iterator[Parse]:  # a choice depends on the sentences before it, so this is not split
+        for source, style, lines in tree_files:
+            yield from read_trees(source, style, lines, reading, chosen)
+            source.report()
+        yield from from_text()
+
+    return corpus.add(sample(chosen_parses(), reading.sample, reading.seed) if reading.sample else chosen_parses())
+
+
+def _tree_files(
+    files: Sequence[tuple[File, Lines]], reading: Reading, chosen: Filter, passages: list[Passage]
+) -> Iterator[TreeFile]:
+    """Yield the files that hold trees, and add the text of the others to `passages`."""
     with progress(f"Reading {len(files)} file(s)", len(files)) as advance:
-        for file, lines in files:
+        for file, unread in files:
+            source = Source(display(file), reading.skip_bad)
+            kind, lines = ("table", unread) if reading.text_column else kind_of(unread, file, reading)
+            if reading.where and kind in ("brackets", "text"):
+                raise InputError(f"{source.name}: --where needs CoNLL-U comments or a table's columns. Leave it out.")
             if reading.text_column:
                 passages += read_column(file, reading.text_column, reading.encoding, chosen)
+            elif kind == "empty":
+                source.fault(1, "this file is empty", "Give a file of bracketed trees, CoNLL-U or plain text")
+                source.report()
+            elif kind == "text":
+                passages += read_passages(lines, source.name, reading.by_line)
+            elif kind == "conllu":
+                yield TreeFile(source, None, lines)
             else:
-                yield from _read(lines, file, reading, chosen, passages)
+                yield TreeFile(source, *style_of(lines, source.name, reading))
             advance(1)
-    chosen.report()
-    if passages:
-        yield from parse_passages(passages, reading, workers)
-
-
-def _read(lines: Lines, file: File, reading: Reading, chosen: Filter, passages: list[Passage]) -> Iterator[Parse]:
-    """Yield a file's sentences if it holds trees, and add to `passages` if it holds text."""
-    source = Source(display(file), reading.skip_bad)
-    kind, lines = kind_of(lines, file, reading)
-    if reading.where and kind in ("brackets", "text"):
-        raise InputError(f"{source.name}: --where needs CoNLL-U comments or a table's columns. Leave it out.")
-    if kind == "empty":
-        source.fault(1, "this file is empty", "Give a file of bracketed trees, CoNLL-U or plain text")
-    elif kind == "text":
-        passages += read_passages(lines, source.name, reading.by_line)
-    else:
-        parses = (
-            read_conllu(lines, source, reading, chosen) if kind == "conllu" else read_brackets(lines, source, reading)
-        )
-        for parse in parses:
-            if not parse.sentence.tree:
-                source.skipped["sentence(s) with no word left"] += 1
-            yield parse
-        source.report()

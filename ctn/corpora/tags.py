@@ -49,6 +49,7 @@ def lemma_of(form: str, language: str) -> str:
         raise InputError(f"The lemmatiser has no language {language!r}. Give a code such as en, de or fr.") from None
 
 
+@lru_cache(maxsize=1 << 17)
 def word_of(form: str, lemma: str, pos: str, keep: Keep) -> Word:
     """Return what `keep` makes of a written word. One whose part of speech is unknown is always kept."""
     form = fold(form)

@@ -3,7 +3,6 @@
 import dataclasses
 import hashlib
 import json
-import os
 import platform
 import time
 from collections import defaultdict
@@ -15,11 +14,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-import platformdirs
 import pydantic
 
 import ctn
 from ctn.errors import InputError
+from ctn.folders import cache as cache_folder
+from ctn.folders import replacing
 from ctn.parallel import Workers, finished
 from ctn.progress import log, progress, without_progress
 
@@ -70,18 +70,26 @@ class Run(NamedTuple):
         until the run is complete.
     workers : int or Executor, optional
         By default one process a core.
+    kept : Path, optional
+        Another folder for finished jobs, where they stay.
     """
 
     seeds: Sequence[int] = range(30)
     out: Path | None = None
     workers: Workers = None
+    kept: Path | None = None
+
+    @property
+    def job_folder(self) -> Path:
+        """Where finished jobs go."""
+        return self.kept or (Path(self.out) / "jobs" if self.out else cache_folder() / "unfinished-jobs")
 
 
 def run_jobs(jobs: Sequence[Job], run: Run) -> dict[str, pd.DataFrame]:
     """Return each table of all `jobs`, in their order, and the table ``jobs`` of CPU times."""
-    folder = Path(run.out) / "jobs" if run.out else platformdirs.user_cache_path("ctn") / "unfinished-jobs"
+    folder = run.job_folder
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Pass another folder as --out.") from None
 
@@ -95,7 +103,7 @@ def run_jobs(jobs: Sequence[Job], run: Run) -> dict[str, pd.DataFrame]:
             for place, rows in finished([jobs[index] for index in left], run.workers):
                 results[left[place]] = _save(rows, files[left[place]])
                 advance(1)
-    if not run.out:
+    if not (run.out or run.kept):
         for file in files:
             file.unlink(missing_ok=True)
 
@@ -151,9 +159,8 @@ def _plain(value: Any) -> Any:
 def _save(rows: Rows, file: Path) -> Rows:
     """Write `rows` all or nothing, and return them as a resumed run would read them."""
     text = json.dumps(rows, default=_plain)
-    partial = file.with_suffix(f".{os.getpid()}.partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(file)
+    with replacing(file) as partial:
+        partial.write_text(text, encoding="utf-8")
     return json.loads(text)
 
 

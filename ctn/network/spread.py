@@ -1,14 +1,15 @@
 """Spreading activation in one breadth-first pass, compiled. `reference.py` states the rule plainly."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from ctn.network.graph import Arrays, Cuts, Graph
-from ctn.parallel import cores
+from ctn.parallel import cores, shared_out
 
 Source = tuple[int, Cuts]
 
@@ -30,27 +31,31 @@ def log_activation(graph: Graph, source: int, cuts: Cuts, targets: np.ndarray) -
 
 
 def spread_all(graph: Graph, wanted: Mapping[Source, np.ndarray]) -> dict[Source, Arrivals]:
-    """Spread from many sources, each as far as its own targets, using every core."""
-    results: dict[Source, Arrivals] = {}
-    todo = list(wanted)
+    """Spread from many sources, each as far as its own targets, on every core or on the cluster."""
+    found = shared_out(partial(_spread_on_threads, graph.arrays), list(wanted.items()))
+    return dict(zip(wanted, found, strict=True))
 
-    def work(sources: list[Source]) -> None:
-        state, queue = np.zeros((graph.size, 2)), np.empty(graph.size + 1, np.uint32)
-        level = np.zeros(graph.size, np.int32)
-        for source, cuts in sources:
-            targets = np.asarray(wanted[source, cuts], np.uint32)
-            found = _spread(graph.arrays, source, _as_array(cuts), targets, state, queue, level)
-            if found is None:
-                level = levels(graph, source, cuts)
-                found = _spread_in_logs(graph.arrays, source, _as_array(cuts))[targets]
-            results[source, cuts] = Arrivals(found, level[targets])
 
+def _spread_on_threads(graph: Arrays, todo: Sequence[tuple[Source, np.ndarray]]) -> list[Arrivals]:
     threads = min(cores(), len(todo) // 4)
     if threads < 2:
-        work(todo)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(work, [todo[start::threads] for start in range(threads)]))
+        return _spread_in_turn(graph, todo)
+    with ThreadPoolExecutor(threads) as pool:
+        parts = list(pool.map(partial(_spread_in_turn, graph), [todo[start::threads] for start in range(threads)]))
+    return [parts[place % threads][place // threads] for place in range(len(todo))]
+
+
+def _spread_in_turn(graph: Arrays, todo: Sequence[tuple[Source, np.ndarray]]) -> list[Arrivals]:
+    size = len(graph.strengths)
+    state, queue, level = np.zeros((size, 2)), np.empty(size + 1, np.uint32), np.zeros(size, np.int32)
+    results = []
+    for (source, cuts), nodes in todo:
+        targets = np.asarray(nodes, np.uint32)
+        logs = _spread(graph, source, _as_array(cuts), targets, state, queue, level)
+        if logs is None:
+            level = _search(graph, source, _as_array(cuts))[0]
+            logs = _spread_in_logs(graph, source, _as_array(cuts))[targets]
+        results.append(Arrivals(logs, level[targets]))
     return results
 
 

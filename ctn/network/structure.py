@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 from scipy import sparse
 
+from ctn.collector import rare_collections
 from ctn.corpora.corpus import Corpus
 from ctn.corpora.sentence import word_digest
 from ctn.network.graph import Cuts, Graph
@@ -32,6 +33,7 @@ class Structure:
         The corpus's distinct sentences, the root node of each, and how often each occurs.
     """
 
+    @rare_collections()
     def __init__(self, corpus: Corpus) -> None:
         self.words = sorted(corpus.lexicon.words)
         self.index = index = {word: node for node, word in enumerate(self.words)}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ctn import __version__
+from ctn.collector import rare_collections
 from ctn.corpora.corpus import Corpus
 from ctn.errors import InputError
 from ctn.network.structure import Structure
@@ -17,6 +18,7 @@ IN_PLACE = 50_000
 """An append is one transaction in place if its trees have at most this many words and phrases in all."""
 
 
+@rare_collections()
 def stage_build(writer: Writer, corpus: Corpus, uid: str | None = None) -> Header:
     """Write a corpus's network where no reader looks yet, and return the header that would make it current."""
     structure = Structure(corpus)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ctn.collector import rare_collections
 from ctn.corpora.corpus import Corpus
 from ctn.corpora.lexicon import Lexicon
 from ctn.errors import UnknownNameError, unknown
@@ -40,6 +41,7 @@ def read_lexicon(run: Run, header: Header, words: Iterable[str], forms: Iterable
     )
 
 
+@rare_collections()
 def read_corpus(run: Run, header: Header) -> Corpus:
     """Return a network's sentences and lexicon, from which its phrases and links follow."""
     words, forms, sentences = (under(run, cypher.UNDER[label], header.build) for label in ("Word", "Form", "Sentence"))

@@ -27,7 +27,7 @@ def square(number, diary):
 @pytest.fixture
 def attempt(tmp_path, monkeypatch):
     """Run a job for each number, and return the values and the numbers that were really worked out."""
-    monkeypatch.setattr(runner.platformdirs, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setenv("CTN_CACHE", str(tmp_path / "cache"))
 
     def attempt(numbers, out=tmp_path / "out"):
         (tmp_path / "calls").write_text("")

@@ -1,0 +1,79 @@
+"""A real Dask scheduler with two worker processes, for which the client's file names lead nowhere."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+import ctn
+from ctn.corpora import pieces
+from ctn.server.private import _free_ports
+from tests.helpers import KITCHEN
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder, (port,) = tmp_path_factory.mktemp("workers"), _free_ports(0)
+    address, local = (
+        f"tcp://127.0.0.1:{port}",
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+    )
+    environment = os.environ | {"CTN_HOME": str(folder / "home"), "PYTHONPATH": str(Path(ctn.__file__).parents[1])}
+    roles = [["scheduler", "--port", str(port)], *[["worker", address, "--nthreads", "1", "--no-nanny"]] * 2]
+    quiet = {"cwd": folder, "env": environment, "stderr": subprocess.DEVNULL}
+    processes = [subprocess.Popen([sys.executable, "-m", "dask", *role, *local], **quiet) for role in roles]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+            yield client, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def tasks_done(client):
+    return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_reading_and_scoring_equal_the_local_results(cluster, run, write, tmp_path, monkeypatch):
+    client, _ = cluster
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(pieces, "PIECE", 500)
+    write(KITCHEN * 5, "corpus.conllu"), write("cue,word\ncut bread,knife\nbake,paper\ncook,scissors\n", "items.csv")
+    for command in ("info", "score items.csv --cue cue --candidate word --models ctn,frequency"):
+        line, before = f"{command} --from corpus.conllu --format json", tasks_done(client)
+        assert run(line, "--scheduler", client.scheduler.address).stdout == run(line).stdout
+        assert tasks_done(client) > before + 2
+
+
+def test_a_sweep_equals_the_local_one_though_a_worker_is_killed(cluster, run, tmp_path):
+    client, workers = cluster
+    line = "reproduce instruments --seeds 3 --models hal-sum --set window=2,4 --set dimensions=20,30 --format json"
+    before, done_when_killed = tasks_done(client), []
+
+    def kill_a_busy_worker():
+        while (done := tasks_done(client)) == before:
+            time.sleep(0.01)
+        workers[0].kill()
+        done_when_killed.append(done - before)
+
+    killer = threading.Thread(target=kill_a_busy_worker, daemon=True)
+    killer.start()
+    remote = json.loads(run(line, "--scheduler", client.scheduler.address).stdout)
+    assert done_when_killed[0] < 12
+    assert remote == json.loads(run(line, "--jobs", "2", "--out", tmp_path).stdout)
+    assert {(row["window"], row["dimensions"]) for row in remote} == {(w, d) for w in "24" for d in ("20", "30")}
+    assert (tmp_path / "sweep.csv").exists()
+    assert (tmp_path / "window=4,dimensions=30" / "instruments-summary.csv").exists()
+
+
+def test_no_scheduler_is_one_line(run, write):
+    (said,) = run("info --scheduler tcp://127.0.0.1:nonsense --from", write("(a b)"), status=1).stderr.splitlines()
+    assert "No Dask scheduler answers" in said
