@@ -42,7 +42,7 @@ def _reproduce(experiment: str, **options: Any) -> "Report":
 def systematicity(**options: Any) -> "Report":
     """Dual-path: is a noun that was only ever an agent used as a recipient, at any depth?
 
-    The models are paper, best and the control static. Scores are exact matches. About 70 CPU seconds a seed.
+    The models are paper, best and the control static. Scores are exact matches. About 80 CPU seconds a seed.
     """
     return _reproduce("systematicity", **options)
 
@@ -54,7 +54,7 @@ def systematicity(**options: Any) -> "Report":
 def productivity(**options: Any) -> "Report":
     """Dual-path: after at most two relative clauses in training, are three and four produced?
 
-    The models are paper and best. Scores are grammatical sentences. About 50 CPU seconds a seed.
+    The models are paper and best. Scores are grammatical sentences. About 45 CPU seconds a seed.
     """
     return _reproduce("productivity", **options)
 
@@ -72,7 +72,7 @@ def productivity(**options: Any) -> "Report":
 def questions(**options: Any) -> "Report":
     """Dual-path: are complex yes/no questions produced without ever being heard?
 
-    The models are paper and best. Scores are grammatical questions. About 50 CPU seconds a seed.
+    The models are paper and best. Scores are grammatical questions. About 65 CPU seconds a seed.
     """
     return _reproduce("questions", **options)
 
