@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ctn.corpora.options import Reading as Reading
     from ctn.errors import CtnError as CtnError
     from ctn.network.memory import Network as Network
+    from ctn.parallel import cluster as cluster
     from ctn.scoring import Cue as Cue
     from ctn.scoring import Scorer as Scorer
     from ctn.starter import starter_network as starter_network
@@ -30,6 +31,7 @@ _HOMES = {
     "Reading": "ctn.corpora.options",
     "Scorer": "ctn.scoring",
     "browser_link": "ctn.browsing",
+    "cluster": "ctn.parallel",
     "compare": "ctn.analysis.compare",
     "comparison": "ctn.analysis.compare",
     "draw": "ctn.views.drawing",

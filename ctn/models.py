@@ -12,9 +12,16 @@ if TYPE_CHECKING:
 
 READY = {
     "ctn": "ctn.network.memory:Network.scorer",
+    "ctn-walk": "ctn.network.walk:WalkScorer",
     "frequency": "ctn.counts.frequency:Frequency",
 }
 """Models that need no training: each is made by calling this with a `Network`."""
+
+PRETRAINED = {
+    "ctn-neighbours": "ctn.neural.neighbours:NeighbourScorer",
+    "hf:NAME": "ctn.neural.pretrained:Pretrained",
+}
+"""Models that borrow a pretrained one: each is called with a `Network`, the NAME if it has one, and a `device`."""
 
 TRAINED = {
     "lon": "ctn.counts.linear:LinearOrderNetwork",
@@ -40,17 +47,21 @@ def _load(path: str) -> Any:
 def trainable(name: str) -> "type[Trainable]":
     """Return the class of a model that is trained."""
     if name not in TRAINED:
-        raise unknown("model", name, TRAINED, f"{name} needs no training." if name in READY else "")
+        raise unknown("model", name, TRAINED, f"{name} needs no training." if is_ready(name) else "")
     return _load(TRAINED[name])
 
 
 def is_ready(name: str) -> bool:
     """Tell whether `name` is a model that needs no training."""
-    return name in READY
+    return name in READY or name in PRETRAINED or name.startswith("hf:")
 
 
-def ready(name: str, network: "Network") -> "Scorer":
+def ready(name: str, network: "Network", device: str = "cpu") -> "Scorer":
     """Return a model that needs no training."""
+    if name.startswith("hf:"):
+        return _load(PRETRAINED["hf:NAME"])(network, name.removeprefix("hf:"), device=device)
+    if name in PRETRAINED:
+        return _load(PRETRAINED[name])(network, device=device)
     if name not in READY:
-        raise unknown("model", name, READY)
+        raise unknown("model", name, {*READY, *PRETRAINED})
     return _load(READY[name])(network)

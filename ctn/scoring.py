@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 TIE_DECIMALS = 9
 """Scores that are equal when rounded to this many decimals are tied."""
+GAP = "___"
+"""Marks the candidate's place in a prompt or a sentence."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,23 @@ Item = tuple[Cue, Sequence[str]]
 """A cue with its candidates."""
 
 
+class Stimulus(NamedTuple):
+    """A sentence as a participant would read it, cut around its candidate."""
+
+    before: str
+    word: str
+    after: str
+    role: str | None = None
+
+
 @runtime_checkable
 class Scorer(Protocol):
     """Anything that can say how well words fit a cue such as "preserve pepper".
 
     Further methods are used where a scorer has them. ``score_many(items)`` scores many `Item`s faster than one by
     one. ``describe(cue)`` returns what the model is really asked, such as a prompt. ``knows(word)`` and
-    ``why_missing(cue, word)`` give a missing score its cause.
+    ``why_missing(cue, word)`` give a missing score its cause. ``score_stimuli(stimuli)`` scores `Stimulus` sentences
+    word for word, where a table has them.
     """
 
     def score(self, cue: Cue, candidates: Sequence[str]) -> list[float | None]:

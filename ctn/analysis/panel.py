@@ -9,8 +9,9 @@ from ctn.errors import InputError, UnknownNameError, unknown
 from ctn.network.base import BaseNetwork
 from ctn.network.belongings import ModelCard, Scores
 from ctn.network.results import STALE, UNKNOWN_WORD, best_first
+from ctn.parallel import shared_out
 from ctn.progress import log
-from ctn.scoring import Cue, Item, Scorer
+from ctn.scoring import Cue, Item, Scorer, Stimulus
 from ctn.training import Weights, override
 
 Models = str | Iterable[str | Scorer] | Mapping[str, str | Scorer] | None
@@ -28,11 +29,23 @@ class Member:
 
     def score(self, items: Sequence[Item]) -> list[list[float | None]]:
         """Return each item's scores. Whatever is not a finite number is missing."""
+        return shared_out(self._score, items)
+
+    def _score(self, items: Sequence[Item]) -> list[list[float | None]]:
         many = getattr(self.scorer, "score_many", None)
         answers = many(items) if many else [self.scorer.score(cue, list(candidates)) for cue, candidates in items]
         if [len(scores) for scores in answers] != [len(candidates) for _, candidates in items]:
             raise InputError(f"The model {self.name!r} must return one score or None for each candidate.")
-        return [[float(s) if s is not None and math.isfinite(s) else None for s in scores] for scores in answers]
+        return list(map(_finite, answers))
+
+    @property
+    def reads_sentences(self) -> bool:
+        """Whether the model takes stimuli word for word."""
+        return hasattr(self.scorer, "score_stimuli")
+
+    def score_sentences(self, sentences: Sequence[Stimulus]) -> list[float | None]:
+        """Return the score of each sentence's candidate."""
+        return _finite(shared_out(self.scorer.score_stimuli, sentences))  # type: ignore[attr-defined]
 
     def knows(self, word: str) -> bool:
         """Tell whether the model has a word. One that cannot say is taken to."""
@@ -64,6 +77,10 @@ class Member:
         return Scores(cue.words, cue.role, self.name, self.digest, asked, rows)
 
 
+def _finite(scores: Iterable[float | None]) -> list[float | None]:
+    return [float(score) if score is not None and math.isfinite(score) else None for score in scores]
+
+
 def gather(network: BaseNetwork, models: Models = None, *, measure: str = "fit", device: str = "cpu") -> list[Member]:
     """Return the members that `models` name, loading the trained ones."""
     cards, digest = {card.name: card for card in network.cards()}, network.digest
@@ -85,7 +102,7 @@ def gather(network: BaseNetwork, models: Models = None, *, measure: str = "fit",
         if (name := _name_of(model, cards)) == "ctn":
             return Member(label, network.load().scorer(measure), digest)
         if name not in cards:
-            return Member(label, table.ready(name, network.load()), digest)
+            return Member(label, table.ready(name, network.load(), device), digest)
         card = cards[name]
         if card.digest != digest:
             again = f"ctn train {card.model}{f' --as {name}' * (name != card.model)} --replace"
@@ -106,7 +123,7 @@ def _name_of(model: str | Scorer, cards: Mapping[str, ModelCard]) -> str:
         return name
     if name in table.TRAINED:
         raise UnknownNameError(f"The model {name!r} is not trained yet. Run `ctn train {name}`.")
-    raise unknown("model", model, {*cards, *table.READY, *table.TRAINED})
+    raise unknown("model", model, {*cards, *table.READY, *table.PRETRAINED, *table.TRAINED})
 
 
 def restore(network: BaseNetwork, card: ModelCard, device: str = "cpu") -> Scorer:

@@ -5,13 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from ctn.analysis.panel import Member, Models, gather
-from ctn.analysis.stimuli import Columns, Stimuli, read_stimuli
+from ctn.analysis.panel import Member, Models
+from ctn.analysis.rows import Scoring, score_table
+from ctn.analysis.stimuli import Columns, column_names
 from ctn.corpora.files import File
 from ctn.network.base import BaseNetwork
-from ctn.network.memory import Network
-from ctn.network.scorer import Reach
-from ctn.progress import log, progress
+from ctn.progress import log
 from ctn.tables import read_table
 
 
@@ -25,6 +24,7 @@ def score(
     role: str | None = None,
     role_column: str | None = None,
     prompt: str | None = None,
+    sentence: str | None = None,
     measure: str = "fit",
     store: bool = False,
     encoding: str = "utf-8",
@@ -42,6 +42,8 @@ def score(
         By default ``ctn`` and every trained model.
     role, role_column : str, optional
         The candidate's role in every row, or the column that holds it.
+    sentence : str, optional
+        The column of the sentences that pretrained models read, word for word.
     store : bool
         Whether to keep the scores with the network.
 
@@ -50,61 +52,30 @@ def score(
     DataFrame
         The table's own columns, one for each model, then notes and controls, which docs/stimuli.md lists.
     """
-    names = [name.strip() for name in cue.split(",") if name.strip()] if isinstance(cue, str) else cue
-    columns = Columns(tuple(names), candidate, role, role_column, prompt)
+    columns = Columns(column_names(cue), candidate, role, role_column, prompt, sentence)
     table = read_table(items, columns.needed, encoding)
-    loaded, members = network.consistently(
-        lambda: (network.load(), gather(network, models, measure=measure, device=device))
-    )
-    stimuli = read_stimuli(loaded, table, columns)
-
-    own = loaded.scorer(measure)
-    reaches = own.reach(stimuli.items)  # the spreads that give path lengths give the network's scores too
-    answers = {}
-    with progress("Scoring", len(members)) as advance:
-        for member in members:
-            answers[member.name] = [r.scores for r in reaches] if member.scorer == own else member.score(stimuli.items)
-            advance(1)
-    if store:
-        network.save_scores(
-            member.to_store(*item, scores)
-            for member in members
-            for item, scores in zip(stimuli.items, answers[member.name], strict=True)
-        )
-
-    scores = {name: stimuli.by_row(found) for name, found in answers.items()}
-    added = [(name, pd.array(found, dtype=float)) for name, found in scores.items()]
-    for member in members:
-        added += _notes(member, stimuli, scores[member.name]).items()
-    added += _controls(loaded, stimuli, reaches).items()
+    scoring = score_table(network, table, columns, models, measure=measure, store=store, device=device)
+    added: list[tuple[str, Any]] = [(name, pd.array(found, dtype=float)) for name, found in scoring.scores.items()]
+    for member in scoring.members:
+        added += _remarks(scoring, member).items()
+    added += _controls(scoring).items()
     frame = items.copy() if isinstance(items, pd.DataFrame) else table.frame.reset_index(drop=True)
     return _extended(frame, added)
 
 
-def _notes(member: Member, stimuli: Stimuli, scores: list[float | None]) -> dict[str, Any]:
-    notes = [
-        "no candidate" if not word else "no word left in the cue" if not cue.words else member.note(cue, word, score)
-        for cue, word, score in zip(stimuli.cues, stimuli.candidates, scores, strict=True)
-    ]
-    if missing := scores.count(None):
+def _remarks(scoring: Scoring, member: Member) -> dict[str, Any]:
+    name, stimuli = member.name, scoring.stimuli
+    if missing := scoring.scores[name].count(None):
         log.info(
-            "%s has no score for %d of %d rows; the column %s_note says why.",
-            member.name,
-            missing,
-            len(scores),
-            member.name,
+            "%s has no score for %d of %d rows; the column %s_note says why.", name, missing, len(stimuli.cues), name
         )
-    prompts = {cue: member.asked(cue) for cue, _ in stimuli.items}
-    asked = {f"{member.name}_prompt": list(map(prompts.get, stimuli.cues))} if any(prompts.values()) else {}
-    return {f"{member.name}_note": notes, **asked}
+    asked = scoring.prompts(member)
+    return {f"{name}_note": scoring.notes(member), **({f"{name}_prompt": asked} if any(asked) else {})}
 
 
-def _controls(network: Network, stimuli: Stimuli, reaches: list[Reach]) -> dict[str, Any]:
+def _controls(scoring: Scoring) -> dict[str, Any]:
+    network, stimuli, reaches, count = scoring.network, scoring.stimuli, scoring.reaches, scoring.count
     entries, rows = network.corpus.lexicon.words, list(zip(stimuli.cues, stimuli.candidates, strict=True))
-
-    def count(word: str) -> int:
-        return entries[word].count if word in entries else 0
-
     places = range(max(len(cue.words) for cue in stimuli.cues))
     lengths = [found or () for found in stimuli.by_row([list(zip(*r.distances, strict=True)) for r in reaches])]
     numbers: dict[str, list[Any]] = {

@@ -1,19 +1,26 @@
 """A table of stimuli, read as cues and candidates."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from ctn.corpora.sentence import SUBJECT
 from ctn.errors import InputError
 from ctn.network.base import MAX_CUE, BaseNetwork
 from ctn.network.spelling import tidy
 from ctn.progress import log
-from ctn.scoring import Cue, Item
+from ctn.scoring import GAP, Cue, Item, Stimulus
 from ctn.tables import Table
 
 T = TypeVar("T")
+
+
+def column_names(names: str | Sequence[str]) -> tuple[str, ...]:
+    """Return columns that are listed, or named with commas between them."""
+    return tuple(filter(None, map(str.strip, names.split(","))) if isinstance(names, str) else names)
 
 
 @dataclass(frozen=True)
@@ -25,17 +32,20 @@ class Columns:
     role: str | None = None
     role_column: str | None = None
     prompt: str | None = None
+    sentence: str | None = None
 
     def __post_init__(self) -> None:
         if not self.cue:
             raise InputError("No column is named for the cue. Give --cue one or more.")
         if self.role and self.role_column:
             raise InputError("Give --role or --role-column, not both.")
+        if self.prompt and self.sentence:
+            raise InputError("Give --prompt or --sentence, not both.")
 
     @property
     def needed(self) -> list[str]:
         """The columns that the table must have."""
-        return [*self.cue, self.candidate, *filter(None, [self.role_column])]
+        return [*self.cue, self.candidate, *filter(None, [self.role_column, self.sentence])]
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,6 @@ def read_stimuli(network: BaseNetwork, table: Table, columns: Columns) -> Stimul
     """Return a table's stimuli, and say where rows that differ have become the same."""
     texts = [" ".join(cells) for cells in zip(*map(table.text, columns.cue), strict=True)]
     typed = list(table.text(columns.candidate))
-    roles = list(table.text(columns.role_column)) if columns.role_column else [columns.role or ""] * len(texts)
     speller = network.speller(set(texts), set(typed))
     words = {text: speller.cue(text)[0] for text in set(texts)}
     spelled = {word: speller.candidate(word) for word in set(typed)}
@@ -78,8 +87,34 @@ def read_stimuli(network: BaseNetwork, table: Table, columns: Columns) -> Stimul
             raise InputError(f"{table.name}:{line}: this cue has {len(words[text]):,} words. Use at most {MAX_CUE}.")
     _report_collapses("cue", table.name, lines, texts, [" ".join(words[text]) for text in texts])
     _report_collapses("candidate", table.name, lines, typed, [spelled[word] for word in typed])
-    cues = [Cue(words[text], tidy(role) or None, columns.prompt) for text, role in zip(texts, roles, strict=True)]
+    cues = [Cue(words[text], role, columns.prompt) for text, role in zip(texts, _roles(table, columns), strict=True)]
     return Stimuli(cues, [spelled[word] for word in typed])
+
+
+def _roles(table: Table, columns: Columns) -> list[str | None]:
+    roles = table.text(columns.role_column) if columns.role_column else [columns.role or ""] * len(table.frame)
+    return [tidy(role) or None for role in roles]
+
+
+def read_sentences(table: Table, columns: Columns) -> list[Stimulus]:
+    """Return each row's sentence, cut at ``___`` or else around the candidate (its first place, for a subject)."""
+    texts, words = table.text(columns.sentence or ""), table.text(columns.candidate)
+    sentences = []
+    for (line, text), word, role in zip(texts.items(), words, _roles(table, columns), strict=True):
+        places = list(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE))
+        if gap := re.search(f"{GAP}_*", text):
+            sentences.append(Stimulus(text[: gap.start()], word, text[gap.end() :], role))
+        elif not word:
+            sentences.append(Stimulus(text, "", "", role))
+        elif places:
+            place = places[0 if role == SUBJECT else -1]
+            sentences.append(Stimulus(text[: place.start()], place[0], text[place.end() :], role))
+        else:
+            raise InputError(
+                f"{table.name}:{line}: {word!r} is not in the sentence {text[:80]!r}. "
+                f"Spell the candidate as the sentence does, or mark its place with {GAP}."
+            )
+    return sentences
 
 
 def _report_collapses(what: str, file: str, lines: list[int], typed: list[str], used: list[str]) -> None:

@@ -66,6 +66,7 @@ for _command in (
     modelling.models_,
     asking.compare,
     modelling.score,
+    modelling.evaluate,
     server.server,
     corpus.corpus,
     reproduce.reproduce,

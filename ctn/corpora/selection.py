@@ -31,17 +31,17 @@ class Condition:
     matched: set[str] = field(default_factory=set)
 
     @classmethod
-    def of(cls, text: str) -> "Condition":
+    def of(cls, text: str, option: str = "--where") -> "Condition":
         key, _, value = (part.strip() for part in text.partition("="))
         wanted = tuple(fold(part.strip()) for part in value.split(",") if part.strip())
         if not (key and wanted):
-            raise InputError(f"--where {text!r} is no condition. Write KEY=A,B or KEY=LOW..HIGH.")
+            raise InputError(f"{option} {text!r} is no condition. Write KEY=A,B or KEY=LOW..HIGH.")
         if ".." not in value:
             return cls(key, wanted, None)
         first, _, last = value.partition("..")
         low, high = _number(first or "-inf"), _number(last or "inf")
         if low is None or high is None or not low <= high:
-            raise InputError(f"--where {text!r} is no range. Write two numbers, the lower first, as in {key}=18..30.")
+            raise InputError(f"{option} {text!r} is no range. Write two numbers, the lower first, as in {key}=18..30.")
         return cls(key, (value,), (low, high))
 
     def holds(self, value: str) -> bool:

@@ -1,0 +1,137 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.image import imread
+from scipy import stats
+
+import ctn
+from tests.helpers import KITCHEN, network_of
+
+HEADER = "verb,object,tool,kind,mean\n"
+ROWS = "cut,bread,knife,T,6.8\ncut,bread,scissors,AT,2\ncut,paper,scissors,T,6.5\ncut,paper,knife,AT,3.5\n"
+COMMAND = "evaluate --cue verb,object --candidate tool --rating mean"
+
+
+class Given:
+    """A model with a fixed score for each word."""
+
+    def __init__(self, words, scores):
+        self.scores = dict(zip(words, scores, strict=True))
+
+    def score(self, cue, candidates):
+        return [self.scores[word] for word in candidates]
+
+
+@pytest.fixture(scope="module")
+def study():
+    """Sixty rated words in pairs, a good model that lacks five of them, a weak one, and the words' frequency."""
+    random = np.random.default_rng(0)
+    counts = random.integers(1, 30, 60)
+    frame = pd.DataFrame({"cue": [f"v{n // 2}" for n in range(60)], "word": [f"w{n}" for n in range(60)]})
+    frame = frame.assign(count=counts, mean=(random.normal(size=60) + counts / 10).round(1), kind=["T", "AT"] * 30)
+    frame["good"] = (frame["mean"] + random.normal(size=60) / 2).mask(frame.index % 12 == 0)
+    frame["weak"] = frame["mean"] + 3 * random.normal(size=60)
+    network = network_of([(row.cue, row.word) for row in frame.itertuples() for _ in range(row.count)])
+    models = {name: Given(frame["word"], frame[name]) for name in ("good", "weak")}
+
+    def evaluation(more=(), **options):
+        return ctn.evaluation(network, frame, "cue", "word", "mean", models | dict(more), **options)
+
+    return frame, evaluation
+
+
+def test_correlations_and_intervals_are_scipys(study):
+    frame, evaluation = study
+    row = evaluation().table().set_index("model").loc["good"]
+    last, shared = frame["good"].fillna(-99), frame.dropna()
+    assert row[["items", "covered", "shared"]].tolist() == [60, 55, 55]
+    for prefix, sides in [("", (last, frame["mean"])), ("shared_", (shared["good"], shared["mean"]))]:
+        assert row[f"{prefix}spearman"] == pytest.approx(stats.spearmanr(*sides)[0])
+        theirs = stats.bootstrap(
+            sides, lambda a, b: stats.spearmanr(a, b)[0], paired=True, method="percentile", n_resamples=1000, rng=1
+        )
+        assert row[[f"{prefix}low", f"{prefix}high"]].tolist() == pytest.approx(theirs.confidence_interval, abs=0.03)
+
+
+def test_frequency_is_partialled_out_by_the_textbook_formula(study):
+    frame, evaluation = study
+    table = evaluation({"frequency": "frequency"}).table().set_index("model")
+    r = frame[["weak", "mean", "count"]].corr("spearman").to_numpy()
+    expected = (r[0, 1] - r[0, 2] * r[1, 2]) / np.sqrt((1 - r[0, 2] ** 2) * (1 - r[1, 2] ** 2))
+    assert table.loc["weak", "partial"] == pytest.approx(expected)
+    assert np.isnan(table.loc["frequency", "partial"])
+    assert table.loc["frequency", "note"] == "frequency leaves nothing to correlate"
+
+
+def test_accuracy_on_pairs(study):
+    frame, evaluation = study
+    gaps = {name: -np.diff(frame[name].fillna(-99).to_numpy().reshape(30, 2)).ravel() for name in ("good", "mean")}
+    flat = {"flat": Given(frame["word"], [1.0] * 60)}
+    marked = evaluation(flat, typical="kind=T").table().set_index("model")
+    assert marked.loc["good", ["pairs", "accuracy"]].tolist() == [30, pytest.approx((gaps["good"] > 0).mean())]
+    assert marked.loc["flat", ["accuracy", "note"]].tolist() == [0.5, "all its scores are equal"]
+    rated = evaluation().table().iloc[0]
+    assert rated["accuracy"] == pytest.approx((gaps["good"] * gaps["mean"] > 0).sum() / (gaps["mean"] != 0).sum())
+    assert evaluation(pair="word").table().loc[0, ["pairs", "note"]].tolist() == [0, "no pairs"]
+
+
+def test_differences_are_paired(study):
+    frame, evaluation = study
+    found = evaluation({"twin": Given(frame["word"], frame["weak"] * 2)})
+    rows, table = found.differences().set_index(["model", "other"]), found.table().set_index("model")
+    assert rows.loc["weak", "twin"].tolist() == [0, 0, 0]
+    difference, low, high = rows.loc["good", "weak"]
+    assert low < difference < high
+    assert difference == pytest.approx(table.loc["good", "spearman"] - table.loc["weak", "spearman"])
+
+
+def test_combined_is_the_mean_of_the_z_scores_that_exist(study):
+    frame, evaluation = study
+    z = stats.zscore(frame[["good", "weak"]].to_numpy(), nan_policy="omit", ddof=1)
+    assert evaluation(combine=True).scores["combined"].tolist() == pytest.approx(np.nanmean(z, axis=1))
+
+
+def test_the_seed_moves_only_the_intervals(study):
+    first, again, other = (study[1](seed=seed).table() for seed in (0, 0, 1))
+    assert first.equals(again)
+    assert first["spearman"].equals(other["spearman"])
+    assert not first["low"].equals(other["low"])
+
+
+def test_the_command_prints_plots_and_equals_python(run, write, tmp_path):
+    corpus, ratings = write(KITCHEN), write(HEADER + ROWS, "r.csv")
+    line = f"{COMMAND} --models ctn,ctn-walk --combine --typical kind=T"
+    rows = json.loads(run(line, ratings, "--from", corpus, "--format", "json", "--plot", tmp_path / "p.png").stdout)
+    assert [(row["model"], row["accuracy"]) for row in rows] == [("ctn", 1), ("ctn-walk", 1), ("combined", 1)]
+    table = ctn.evaluate(ctn.Network.from_files(corpus), ratings, "verb,object", "tool", "mean")
+    assert rows[0]["spearman"] == table.loc[0, "spearman"] > 0.7
+    assert imread(tmp_path / "p.png").std() > 0.05
+    assert "difference" in run(line, ratings, "--from", corpus).stdout
+
+
+@pytest.mark.parametrize(
+    ("content", "more", "message"),
+    [
+        (HEADER.replace("mean", "means") + ROWS, "", "r.csv: Unknown column 'mean'. Did you mean 'means'?"),
+        (HEADER + ROWS.replace("6.5", ""), "", "r.csv:4: mean is empty"),
+        (HEADER + ROWS.replace("6.5", "high"), "", "r.csv:4: mean is 'high', not a number"),
+        (HEADER + ROWS.replace("6.5", "NaN"), "", "r.csv:4: mean is 'NaN', not a number"),
+        (HEADER + ROWS.replace("cut", "zap"), "", "r.csv: no item is covered by ctn (line 2: unknown word in the cue"),
+        (HEADER + "cut,bread,knife,T,4\n" * 3, "", "two values of mean"),
+        (HEADER + ROWS, "--typical kind=yes", "no row has kind=yes"),
+        (HEADER + ROWS, "--combine", "--combine needs two"),
+        (HEADER + ROWS, "--plot p.doc", "End the name in .png"),
+    ],
+    ids=range(9),
+)
+def test_a_faulty_request_is_named(run, write, content, more, message):
+    assert message in run(f"{COMMAND} {more}", write(content, "r.csv"), "--from", write(KITCHEN), status=1).stderr
+
+
+def test_one_model_that_covers_nothing_is_named_beside_the_others(study, caplog):
+    frame, evaluation = study
+    table = evaluation({"idle": Given(frame["word"], [None] * 60)}).table()
+    assert table["note"].tolist() == ["too few shared items differ"] * 2 + ["it covers no item"]
+    assert "no item is covered by idle" in caplog.text

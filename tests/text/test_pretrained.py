@@ -1,0 +1,146 @@
+import json
+
+import pandas as pd
+import pytest
+import torch
+
+import ctn
+from ctn.neural.pretrained import Pretrained
+from ctn.neural.wording import sentence_for
+from ctn.scoring import Cue, Stimulus
+from tests.helpers import KITCHEN, WORKED, network_of
+
+transformers = pytest.importorskip("transformers")
+
+CAUSAL, MASKED = "distilbert/distilgpt2", "distilbert/distilbert-base-uncased"
+BEFORE, WORDS = "She cut the bread with a", ["knife", "spoon", "spatula", "swizzle stick"]
+
+
+@pytest.fixture(scope="module")
+def kitchen():
+    return ctn.Network(ctn.corpora.reading.corpus_of(KITCHEN.splitlines()))
+
+
+@pytest.fixture(scope="module")
+def causal(kitchen):
+    return Pretrained(kitchen, CAUSAL)
+
+
+@pytest.fixture(scope="module")
+def masked(kitchen):
+    return Pretrained(kitchen, MASKED)
+
+
+@pytest.fixture(scope="module")
+def minicons():
+    return pytest.importorskip("minicons.scorer")
+
+
+@pytest.fixture(scope="module")
+def folder(causal, tmp_path_factory):
+    """A tiny causal model in a local folder."""
+    path = tmp_path_factory.mktemp("model")
+    torch.manual_seed(0)
+    config = transformers.GPT2Config(n_layer=1, n_head=1, n_embd=8, n_positions=24)
+    transformers.GPT2LMHeadModel(config).save_pretrained(path)
+    causal.tokenizer.save_pretrained(path)
+    return path
+
+
+def total(scores):
+    return scores.sum(0).item()
+
+
+def test_causal_scores_are_minicons(causal, minicons):
+    oracle = minicons.IncrementalLMScorer(CAUSAL)
+    expected = oracle.conditional_score([BEFORE] * 4, WORDS, reduction=total, bos_token=True)
+    assert causal.score_stimuli([Stimulus(BEFORE + " ", w, ".") for w in WORDS]) == pytest.approx(expected, abs=1e-3)
+    assert expected[0] == max(expected)
+    rest = oracle.conditional_score(["The baker"], ["cut the bread."], reduction=total, bos_token=True)
+    assert causal.score(Cue(("cut", "bread"), "subject"), ["baker"]) == pytest.approx(rest, abs=1e-3)
+
+
+def test_masked_scores_are_minicons(masked, minicons):
+    oracle = minicons.MaskedLMScorer(MASKED)
+    oracle.tokenizer.batch_encode_plus = oracle.tokenizer  # minicons calls it by a name that transformers 5 dropped
+    for word in WORDS[:3]:
+        (tokens,) = oracle.token_score([f"{BEFORE} {word} today."], PLL_metric="within_word_l2r")
+        expected = sum(score for _, score in tokens[6:-2])
+        assert masked.score_stimuli([Stimulus(BEFORE + " ", word, " today.")]) == pytest.approx([expected], abs=1e-3)
+    assert len(tokens) > 9  # the last word has several subwords
+    assert masked.score_stimuli([Stimulus(BEFORE + " ", "🔪", ".")]) == [None]  # not the score of [UNK]
+
+
+def test_the_correction_takes_off_half_the_neutral_score(kitchen, folder):
+    cue = Cue(("cut", "bread"), "with")
+    plain, corrected = Pretrained(kitchen, str(folder)), Pretrained(kitchen, f"{folder}+corrected")
+    neutral = plain.score(Cue((), prompt="They talked about the"), WORDS)
+    expected = [score - usual / 2 for score, usual in zip(plain.score(cue, WORDS), neutral, strict=True)]
+    assert corrected.score(cue, WORDS) == pytest.approx(expected)
+    assert plain.score(cue, WORDS) == pytest.approx([plain.score(cue, [word])[0] for word in WORDS], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("cue", "role", "sentence"),
+    [
+        ("cut bread", "with", "They cut the bread with the ___."),
+        ("cook cut", "object", "The cook cut the ___."),
+        ("bake bread", "subject", "The ___ bake the bread."),
+        ("bread", None, "The bread the ___."),
+    ],
+)
+def test_a_cue_becomes_a_sentence(kitchen, cue, role, sentence):
+    assert sentence_for(Cue(tuple(cue.split()), role), kitchen.corpus) == sentence
+
+
+def test_a_cue_of_a_corpus_without_tags_becomes_one_too():
+    cue = Cue(("preserve", "pepper"), "with")
+    assert sentence_for(cue, network_of(WORKED).corpus) == "They preserve the pepper with the ___."
+
+
+def test_sentences_are_taken_word_for_word(kitchen, folder):
+    sentences = ["Knives cut; she used KNIVES.", "She used ____ today.", "word " * 30 + "knives"]
+    items = pd.DataFrame({"cue": "cut", "tool": "knives", "text": sentences})
+    model = Pretrained(kitchen, str(folder))
+    found = ctn.score(kitchen, items, "cue", "tool", {"lm": model}, sentence="text")
+    expected = model.score_stimuli(
+        [Stimulus("Knives cut; she used ", "KNIVES", ""), Stimulus("She used ", "knives", "")]
+    )
+    assert found["lm"][:2].tolist() == pytest.approx(expected)
+    assert found["lm_prompt"][0] == "Knives cut; she used ___."
+    assert "too long" in found["lm_note"][2]
+    with pytest.raises(ctn.CtnError, match=r"the table:1: 'knife' is not in the sentence"):
+        ctn.score(kitchen, items.assign(tool="knife"), "cue", "tool", sentence="text")
+
+
+def test_the_new_models_are_compared_and_stored_like_the_others(empty_store, run, write, folder):
+    run("build", write(KITCHEN))
+    names = ["ctn-neighbours", "ctn-walk", f"hf:{folder}"]
+    result = run('compare "cut bread" --role with --format json --models', ",".join(names))
+    assert "They cut the bread with the ___." in result.stderr
+    stored = empty_store.cypher(
+        "MATCH (:Cue)-[s:SCORES]->(w) RETURN s.model AS model, w.name AS word, s.score AS score"
+    )
+    shown = pd.DataFrame(json.loads(result.stdout))[list(stored)]
+    assert sorted(stored.to_numpy().tolist()) == sorted(shown.to_numpy().tolist())
+    assert sorted(set(stored["model"])) == names
+    items = write("cue,tool,text\nbake,knife,Bake it with a knife.\n", "items.csv")
+    line = f"score --cue cue --candidate tool --sentence text --store --format json --models {names[2]}"
+    (row,) = json.loads(run(line, items).stdout)
+    kept = empty_store.cypher("MATCH (:Cue {name: 'bake'})-[s:SCORES]->() RETURN s.score AS score")
+    assert kept["score"].tolist() == [row[names[2]]]
+
+
+def test_unusable_models_are_refused(kitchen, folder, tmp_path):
+    model = Pretrained(kitchen, str(folder))
+    for part in (model.module.config, model.tokenizer):
+        part.save_pretrained(tmp_path)
+    torch.save(model.module.state_dict(), tmp_path / "pytorch_model.bin")
+    for name, device, message in [
+        (tmp_path, "cpu", "that has safetensors weights"),
+        (tmp_path / "no" / "such", "cpu", "cannot be loaded"),
+        ("sentence-transformers/all-MiniLM-L6-v2", "cpu", "its scores would be random"),
+        (folder, "cuda:99", "cannot use the device"),
+    ]:
+        with pytest.raises(ctn.CtnError, match=message):
+            ctn.compare(kitchen, "cut", [f"hf:{name}"], device=device)

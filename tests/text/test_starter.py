@@ -1,0 +1,76 @@
+import json
+import zipfile
+
+import pytest
+
+import ctn
+from ctn.corpora.wordnet import wordnet_passages
+
+ENTRIES = {
+    "data.noun": [
+        '00000001 06 n 02 bread_knife 0 slicer 0 000 | a tool (with teeth) for cutting; "she cut bread with a knife"',
+        "00000002 18 n 01 Ada 0 000 | a mathematician",
+    ],
+    "data.verb": ['00000003 35 v 01 cut 0 000 01 + 08 00 | divide with a blade; "Cut the rope!"; "he cut paper"- Anon'],
+    "data.adj": ["00000004 00 s 01 sharp(p) 0 000 | able to cut"],
+    "data.adv": ["00000005 02 r 01 sharply 0 000 | in a sharp way"],
+}
+
+
+@pytest.fixture
+def folder(write):
+    for name, lines in ENTRIES.items():
+        file = write("  1 The licence comes first.\n" + "  \n".join(lines) + "\n", f"wordnet/{name}")
+    return file.parent
+
+
+def test_definitions_are_written_with_their_headwords(folder):
+    assert [passage.text for passage in wordnet_passages(folder)] == [
+        "A bread knife is a tool for cutting.",
+        "She cut bread with a knife.",
+        "To cut is to divide with a blade.",
+        "Cut the rope!",
+        "He cut paper.",
+        "To be sharp is to be able to cut.",
+        "Sharply means in a sharp way.",
+    ]
+
+
+def test_nltks_copy_is_found(folder, tmp_path, monkeypatch):
+    import nltk
+
+    (tmp_path / "corpora").mkdir()
+    with zipfile.ZipFile(tmp_path / "corpora" / "wordnet.zip", "w") as archive:
+        for file in folder.iterdir():
+            archive.write(file, f"wordnet/{file.name}")
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    assert list(wordnet_passages()) == list(wordnet_passages(folder))
+
+
+def test_a_wrong_folder_or_file_is_named(folder, tmp_path):
+    with pytest.raises(ctn.CtnError, match="WordNet is not here"):
+        list(wordnet_passages(tmp_path / "elsewhere"))
+    (folder / "data.verb").write_text("cut short")
+    with pytest.raises(ctn.CtnError, match=r"data.verb:1: this is no WordNet entry"):
+        list(wordnet_passages(folder))
+
+
+def test_the_real_wordnet_is_read_whole(wordnet):
+    texts = [passage.text for passage in wordnet_passages(wordnet)]
+    assert len(texts) > 140_000
+    assert any(text.startswith("A knife is") for text in texts)
+
+
+def test_the_starter_is_stored_credited_and_takes_more_text(parser, folder, empty_store, run, write):
+    assert "Princeton" in run("starter --wordnet", folder).stderr
+    assert "exists already" in run("starter --wordnet", folder, status=1).stderr
+    run("build -n wordnet --append", write("They cut the paper with scissors."))
+    for model in ("ctn", "ctn-walk"):
+        ranked = json.loads(run(f'query "cut paper" --role with --model {model} --format json').stdout)
+        assert {row["word"] for row in ranked} == {"scissor", "knife", "blade"}
+        assert ranked[0]["word"] == "scissor"
+
+
+def test_the_starter_can_go_to_a_file(parser, folder, run, tmp_path):
+    run("starter --wordnet", folder, "--out", tmp_path / "w.ctn")
+    assert ctn.Network.from_files(tmp_path / "w.ctn").digest == ctn.starter_network(folder).digest
