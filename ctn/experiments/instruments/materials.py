@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ctn.corpora.constituents import read_brackets
+from ctn.corpora.constituents import Style, read_brackets
 from ctn.corpora.corpus import Corpus
 from ctn.corpora.files import File, Source
 from ctn.corpora.instruments import BLOCKS, Design, trees
@@ -49,7 +49,8 @@ def _generate(wanted: Generated) -> Corpus:
     variant = {"preposition": wanted.preposition, "strict": wanted.strict}
     lines = list(trees(wanted.design, wanted.seed, blocks=wanted.blocks, **variant))
     distinct = dict.fromkeys(lines)  # reading each of them once saves most of a fast model's time
-    parses = dict(zip(distinct, read_brackets(enumerate(distinct, 1), Source("<generated>"), Reading()), strict=True))
+    read = read_brackets(enumerate(distinct, 1), Source("<generated>"), Reading(), Style(False, "labelled"))
+    parses = dict(zip(distinct, read, strict=True))
     return Corpus().add(parses[line] for line in lines)
 
 
