@@ -77,16 +77,14 @@ class Comparison:
 
     def explanations(self, words: Sequence[str], top: int) -> dict[str, Explanation]:
         """Return the network's `top` paths from each cue word, for those of `words` that it has a score for."""
-        network, cue = self.network, self.cue.words
-
-        def read() -> dict[str, Explanation]:
-            if not set(cue) <= network.look_up(set(cue)).words.keys():
-                return {}
-            ranked = network.rank(replace(self.request, among=tuple(words), measure="fit", top=0))
-            scored = [row for row in ranked if row.score is not None]
-            return {row.word: Explanation(cue, row, network.paths(cue, row.word, top)) for row in scored}
-
-        return network.consistently(read)
+        network, cue = self.network.load(), self.cue.words
+        ranked = network.rank(replace(self.request, among=tuple(words), measure="fit", top=0))
+        scored = {row.word: row for row in ranked if row.score is not None}
+        paths = network.paths_to(cue, list(scored), top) if scored else []
+        return {
+            word: Explanation(cue, row, [path for path in paths if path.steps[-1].name == word])
+            for word, row in scored.items()
+        }
 
     def _rounded(self) -> pd.DataFrame:
         return pd.DataFrame(self.scores, index=pd.Index(self.words, name="word"), dtype=float).round(TIE_DECIMALS)

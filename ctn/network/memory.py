@@ -131,11 +131,16 @@ class Network(BaseNetwork):
         ]
 
     def paths(self, cue: Sequence[str], word: str, top: int) -> list[Path]:
+        return self.paths_to(cue, [word], top)
+
+    def paths_to(self, cue: Sequence[str], words: Sequence[str], top: int) -> list[Path]:
+        """Return `paths` for several words, spreading only once from each cue word."""
         structure = self.structure
+        targets = [structure.index[word] for word in words]
         found = [
             path
             for source, cuts in dict.fromkeys(structure.sources(cue))
-            for path in strongest_paths(structure.graph, source, cuts, structure.index[word], top, structure.digests)
+            for path in strongest_paths(structure.graph, source, cuts, targets, top, structure.digests)
         ]
         phrases = {node for nodes, *_ in found for node in nodes if node >= len(structure.words)}
         examples = {node: structure.example(node) for node in phrases}

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,16 +15,23 @@ Chain = tuple[int, "Chain"] | None
 
 
 def strongest_paths(
-    graph: Graph, source: int, cuts: Cuts, target: int, top: int, identities: Sequence[bytes]
-) -> list[tuple[list[int], float, float]]:
-    """Return the `top` paths from `source` to `target`, each with its share of the target's activation, and its ln.
+    graph: Graph, source: int, cuts: Cuts, targets: Sequence[int], top: int, identities: Sequence[bytes]
+) -> Iterator[tuple[list[int], float, float]]:
+    """Yield the `top` paths from `source` to each target: nodes, share of the target's activation, and ln of that all.
 
     The paths that count are the shortest and those one link longer. There may be exponentially many, so this walks
     back from the target and keeps only the best `top` ways on from each node. Ties go by the nodes' `identities`.
     """
     level = levels(graph, source, cuts)
-    if level[target] < 1:
-        return []
+    reached = sorted(target for target in set(targets) if level[target] > 0)
+    for target, total in zip(reached, log_activation(graph, source, cuts, np.array(reached, np.int64)), strict=True):
+        for log, way in _walk_back(graph, level, cuts, target, top, identities)[source]:
+            yield _unchain(way), math.exp(log - total), float(total)
+
+
+def _walk_back(
+    graph: Graph, level: np.ndarray, cuts: Cuts, target: int, top: int, identities: Sequence[bytes]
+) -> dict[int, list[tuple[float, Chain]]]:
     starts, neighbours, weights, strengths = graph.arrays
     arrived: list[tuple[float, Chain]] = [(0.0, (target, None))]
     onward = {target: arrived}  # for each node that can stand at this step: ln of each way's product, and the way
@@ -46,8 +53,7 @@ def strongest_paths(
         }
         if step == level[target]:
             onward[target] = arrived
-    total = log_activation(graph, source, cuts, np.array([target]))[0]
-    return [(_unchain(way), math.exp(log - total), float(total)) for log, way in onward[source]]
+    return onward
 
 
 def _unchain(chain: Chain) -> list[int]:

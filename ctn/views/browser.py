@@ -1,5 +1,6 @@
 """ctn's style sheet and favourites, in the forms that the Neo4j Browser takes."""
 
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -51,6 +52,8 @@ def start_page(queries: Mapping[str, str], link: str) -> str:
 def save_files(queries: Mapping[str, str], folder: Path) -> None:
     """Write the style sheet and the queries as files, which can be dropped on any server's Browser."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in {"ctn.grass": style_sheet(), **{f"{key}.cypher": text for key, text in queries.items()}}.items():
-        with replacing(folder / name) as partial:
-            partial.write_text(text, encoding="utf-8")
+    with replacing(folder / "ctn.grass") as partial:
+        partial.write_text(style_sheet(), encoding="utf-8")
+    with replacing(folder / "ctn-queries.zip") as partial, zipfile.ZipFile(partial, "w") as archive:
+        for name, text in queries.items():
+            archive.writestr(f"ctn/{name}.cypher", text)

@@ -1,6 +1,7 @@
 """Lays an explanation out as a scene: a band for each cue word, in which its paths run from left to right."""
 
 import math
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,6 +20,7 @@ _MARGIN, _NARROWEST = 20, 720
 _COLUMN_GAP, _ROW_GAP = 40, 9
 _TEXT_WIDTH, _THINNEST, _THICKEST = 124, 0.8, 13
 _WORD, _PHRASE = ("#e1edf8", "#8db4d8"), ("#fdf3df", "#ddbd7d")
+_LEFT_TO_RIGHT = "\u200e"
 _KEY = "Rounded boxes are words, and square ones are phrases. The wider a link, the more activation it carries."
 
 
@@ -80,6 +82,8 @@ def diagram(explanation: Explanation, *, quotes: bool = True) -> Scene:
 
 
 def _write(scene: Scene, text: str, size: float, colour: str, *, bold: bool = False) -> None:
+    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        text = _LEFT_TO_RIGHT + text.replace(": ", f"{_LEFT_TO_RIGHT}: ")  # or a Hebrew word turns the line around
     for line in wrap(text, size * (1.1 if bold else 1), scene.width - 2 * _MARGIN, 2):
         scene.height += size * (LEADING + 0.1)
         scene.labels.append(Label(_MARGIN, scene.height - size / 4, line, size, colour, bold=bold))

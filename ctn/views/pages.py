@@ -14,7 +14,7 @@ from ctn.views.pictures import svg
 from ctn.views.templates import render
 
 MOST_ROWS = 500
-MOST_EXPLAINED = 40
+MOST_EXPLAINED = 60
 """The words that a comparison's page lists, and those of them whose explanations it holds."""
 _PATHS_EACH = 3
 

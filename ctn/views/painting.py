@@ -1,5 +1,6 @@
 """Draws a scene as PDF or PNG, with matplotlib."""
 
+import logging
 import math
 import warnings
 from contextlib import suppress
@@ -42,7 +43,13 @@ def paint(scene: Scene, path: Path, dpi: float = _DPI) -> None:
     # Journals refuse matplotlib's default, Type 3 fonts.
     with matplotlib.rc_context({"pdf.fonttype": 42, "savefig.bbox": None}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # _families has said so, with the cure
+        logging.getLogger(font_manager.__name__).addFilter(_is_news)
         figure.savefig(path, dpi=min(dpi, zoom * _PIXELS_AN_INCH), facecolor="white")
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Many fonts for other scripts have no bold, and that does no harm."""
+    return "font weight" not in record.getMessage()
 
 
 def _families(characters: set[str]) -> list[str]:

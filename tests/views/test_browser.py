@@ -20,7 +20,8 @@ STRANGERS = """
 CREATE (:Network {name: 'kitchen', build: '', uid: ''}),
     (w:Word {network: 'kitchen', name: 'knife', key: 'k'})-[:PART_OF {count: 99}]->
     (:Phrase {network: 'kitchen', name: 'stranger'})<-[:PARSED_AS]-(:Sentence {network: 'kitchen', name: 'stranger'}),
-    (:Cue {network: 'kitchen', name: 'stranger', words: ['cut', 'bread'], key: 'c'})-[:SCORES {model: 'ctn', rank: 1}]->(w)
+    (:Cue {network: 'kitchen', name: 'stranger', words: ['cut', 'bread'], key: 'c'})
+    -[:SCORES {model: 'ctn', rank: 1}]->(w)
 """
 CAPTIONS = {
     "neighbourhood": {"knife", "cut bread knife", "cut bread"},
@@ -47,6 +48,18 @@ def fills(frame):
         "nodes => nodes.map(node => [node.textContent, node.querySelector('circle.b-outline').getAttribute('fill')])"
     )
     return {"".join(caption.split()): fill for caption, fill in found}
+
+
+def drop(page, file):
+    dragged = page.evaluate_handle(
+        """([name, bytes]) => {
+            const data = new DataTransfer();
+            data.items.add(new File([new Uint8Array(bytes)], name));
+            return data;
+        }""",
+        [file.name, list(file.read_bytes())],
+    )
+    page.get_by_test_id("main").dispatch_event("drop", {"dataTransfer": dragged})
 
 
 def test_the_link_logs_in_and_every_saved_query_shows_its_captions(page, run, kitchen):
@@ -91,18 +104,12 @@ def test_another_server_gets_a_plain_link_and_files_to_drop(page, run, kitchen, 
     assert password not in link
 
     log_in(page, link, password)
-    for name in ("ctn.grass", "active.cypher"):
-        dragged = page.evaluate_handle(
-            "([name, text]) => { const data = new DataTransfer(); data.items.add(new File([text], name)); return data }",
-            [name, (tmp_path / "files" / name).read_text()],
-        )
-        for event in ("dragenter", "drop"):
-            page.get_by_test_id("main").dispatch_event(event, {"dataTransfer": dragged})
-        if name == "ctn.grass":
-            expect(page.get_by_test_id("frame").first).to_contain_text("node.Phrase", timeout=PATIENCE)
-            assert fills(run_editor(page, SAVED["tree"].title))["bread"] == STYLE["node.Word"]["color"]
-    page.get_by_text("Add to favorites").click()
-    expect(page.get_by_test_id(f"scriptTitle-{SAVED['active'].title}")).to_be_visible(timeout=PATIENCE)
+    drop(page, tmp_path / "files" / "ctn.grass")
+    expect(page.get_by_test_id("frame").first).to_contain_text("node.Phrase", timeout=PATIENCE)
+    assert fills(run_editor(page, SAVED["tree"].title))["bread"] == STYLE["node.Word"]["color"]
+    drop(page, tmp_path / "files" / "ctn-queries.zip")
+    open_favourites(page)
+    expect(page.get_by_test_id("savedScriptListItem")).to_have_count(len(SAVED))
 
 
 def test_any_text_comes_back_from_cypher_as_it_was(store):
