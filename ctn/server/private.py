@@ -91,8 +91,8 @@ class PrivateServer:
             causes = re.findall(r"(?:Caused by: |ERROR |Error).*", self._said()) or ["it gave no reason"]
             raise ServerError(f"Neo4j did not start ({causes[-1][:300]}). See {self.console}.")
 
-    def stop(self) -> bool:
-        """Stop the server, and return whether it was running."""
+    def stop(self, patience: float = 120) -> bool:
+        """Stop the server, by force after `patience` seconds, and return whether it was running."""
         with self._lock:
             process = self._process()
             if not process:
@@ -100,7 +100,7 @@ class PrivateServer:
                 return False
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
-                deadline = time.monotonic() + 120
+                deadline = time.monotonic() + patience
                 while _is_alive(process):
                     if time.monotonic() > deadline:
                         process.kill()

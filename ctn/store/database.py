@@ -29,6 +29,10 @@ class NoProceduresError(StoreError):
     """The server does not have ctn's plugin."""
 
 
+class UnhealthyError(StoreError):
+    """The server runs, but its database has failed."""
+
+
 class Database:
     """One database of one server.
 
@@ -134,4 +138,5 @@ class Database:
             "Statement.Syntax": "Correct the query.",
         }
         cure = next((cure for sign, cure in cures.items() if sign in code), "Check its free disk space and its log.")
-        return StoreError(f"Neo4j refused: {said.split('Caused by: ')[-1][:300].rstrip('.')}. {cure}")
+        kind = UnhealthyError if code.startswith("Neo.DatabaseError") or "DatabaseUnavailable" in code else StoreError
+        return kind(f"Neo4j refused: {said.split('Caused by: ')[-1][:300].rstrip('.')}. {cure}")

@@ -11,7 +11,7 @@ from ctn.errors import InputError, StoreError
 from ctn.network.base import is_archive
 from ctn.progress import log
 from ctn.store import belongings, cypher
-from ctn.store.database import Database
+from ctn.store.database import Database, UnhealthyError
 from ctn.store.reading import find_header, nodes, under, unknown_network
 from ctn.store.records import Header
 from ctn.store.stored import INFO, StoredNetwork
@@ -48,9 +48,9 @@ def connect(
     cure = f"Run the command again; if it still fails, see the password file and the logs in {server.folder}."
     try:
         return Store(Database(server.start(), USER, server.password(), "neo4j", cure))
-    except StoreError:
+    except UnhealthyError:
         log.info("Neo4j runs but its database does not, as happens after a full disk. Restarting it.")
-        server.stop()
+        server.stop(patience=0)  # it cannot shut down in order, and recovers from its log
         return Store(Database(server.start(), USER, server.password(), "neo4j", cure))
 
 

@@ -1,0 +1,31 @@
+"""The client that the crash trials harm. It is forked with its imports done, so that harm falls on the writing."""
+
+import os
+import signal
+
+import ctn.analysis.compare
+import ctn.analysis.train
+import ctn.network.archive
+import ctn.store.store  # noqa: F401
+from ctn.cli import main
+from ctn.store import building, writer
+
+
+def run_command(line, folder, environment, begun):
+    os.environ.update(environment)
+    os.chdir(folder)
+    os.dup2(os.open("stderr", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 2)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    writer.BATCH, building.IN_PLACE = 50, 1000  # small corpora then take the steps that large ones do
+    status = 1
+    try:
+        begun.set()
+        main(line.split())
+    except SystemExit as end:
+        status = end.code
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+    finally:
+        os._exit(status)
