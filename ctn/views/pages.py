@@ -40,7 +40,7 @@ def comparison_page(comparison: Comparison) -> str:
     shared = {name: set(ranks[name][ranks[name].duplicated(keep=False)].dropna()) for name in ranks}
 
     def cell(word: str, member: Member) -> dict[str, Any]:
-        rank, score = leading.at[word, member.name], scores.at[word, member.name]
+        rank, score = leading[member.name][word], scores[member.name][word]
         if pd.isna(rank):
             return {"rank": None, "note": member.note(comparison.cue, word, None)}
         heat = 1 - math.log(rank) / math.log(min(max(len(ranks), 2), 200))

@@ -56,7 +56,7 @@ def _families(characters: set[str]) -> list[str]:
     """Return font families that between them have every character, if the machine's fonts do."""
     manager = font_manager.fontManager
     known = {font.name for font in manager.ttflist}
-    usual = [manager.findfont(font_manager.FontProperties(family=[name])) for name in FONTS if name in known]
+    usual: list[str] = [manager.findfont(font_manager.FontProperties(family=[name])) for name in FONTS if name in known]
     lacking, families = set(map(ord, characters)), []
 
     def take(file: str) -> None:
