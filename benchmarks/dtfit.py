@@ -2,8 +2,8 @@
 
     python benchmarks/dtfit.py DTFIT_FOLDER TREEBANK... [--wordnet DIR]
 
-The ratings were collected by Vassallo et al. (2018). The files, TypicalityRatings_*.sentences, are those of Pedinotti et
-al. (2021), at github.com/giuliarambelli/transformers_thematic_fit. The exit status is 1 if a target is missed.
+The ratings were collected by Vassallo et al. (2018). The files, TypicalityRatings_*.sentences, are those of Pedinotti
+et al. (2021), at github.com/giuliarambelli/transformers_thematic_fit. The exit status is 1 if a target is missed.
 """
 
 import hashlib

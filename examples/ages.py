@@ -31,7 +31,7 @@ def main(files: tuple[str, ...], cues: tuple[str, ...], sample: int, seeds: int)
     click.echo("The networks, as means over the samples:")
     click.echo(pd.concat(sizes).groupby("age", sort=False)[["sentences", "words", "phrases"]].mean().round())
     click.echo("\nObjects that are among the first five in most samples:")
-    for (cue, age), rows in pd.concat(rankings).groupby(["cue", "age"], sort=False):
+    for (cue, age), rows in pd.concat(rankings).groupby(["cue", "age"]):
         counts = rows["word"].value_counts()
         click.echo(f"{cue}, {age}: {', '.join(counts.index[counts > seeds / 2])}")
 

@@ -57,7 +57,9 @@ def partial_spearman(scores: np.ndarray, ratings: np.ndarray, control: np.ndarra
 
 def ordered_pairs(groups: Sequence[Hashable], merits: np.ndarray) -> np.ndarray:
     """Return, as two rows of indices, every two items of one group of which the first has more merit."""
-    items = pd.DataFrame({"group": pd.factorize(pd.Series(groups))[0], "merit": merits}).reset_index()
+    items = pd.DataFrame(
+        {"group": pd.factorize(pd.Series(list(groups), dtype=object))[0], "merit": merits}
+    ).reset_index()
     pairs = items.merge(items, on="group")
     return pairs.loc[pairs["merit_x"] > pairs["merit_y"], ["index_x", "index_y"]].to_numpy().T
 

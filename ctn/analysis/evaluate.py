@@ -145,8 +145,13 @@ def evaluation(
     wording = {key: options.pop(key, None) for key in ("role", "role_column", "prompt", "sentence")}
     columns = Columns(column_names(cue), candidate, **wording)
     condition = None if typical is None else Condition.of(typical, "--typical")
-    table = read_table(ratings, [*columns.needed, rating, *filter(None, [pair, condition and condition.key])], encoding)
+    table = read_table(
+        ratings, [*columns.needed, rating, *filter(None, [pair, condition.key if condition else None])], encoding
+    )
     rated = table.numbers(rating).to_numpy()
+    for line, word in table.text(candidate).items():
+        if not word:
+            raise InputError(f"{table.name}:{line}: {candidate} is empty. Fill it in, or remove the row.")
     if len(rated) < _FEWEST or len(set(rated)) < 2:
         raise InputError(f"{table.name}: a correlation needs {_FEWEST} rows and two values of {rating}. Add rows.")
     merits = rated if condition is None else np.array([condition.holds(cell) for cell in table.text(condition.key)])

@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ class Condition:
     bounds: tuple[float, float] | None
     met: set[str] = field(default_factory=set)
     matched: set[str] = field(default_factory=set)
+    not_numbers: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, text: str, option: str = "--where") -> "Condition":
@@ -49,6 +51,8 @@ class Condition:
             self.met.add(value)
         number = _number(value)
         if self.bounds:
+            if number is None or math.isnan(number):
+                self.not_numbers[value] += 1
             found = list(self.wanted) if number is not None and self.bounds[0] <= number <= self.bounds[1] else []
         else:
             found = [w for w in self.wanted if w == fold(value) or (number is not None and number == _number(w))]
@@ -86,6 +90,9 @@ class Filter:
         for condition in self.conditions:
             if not condition.met:
                 raise unknown("key", condition.key, self.keys, "--where takes a CoNLL-U comment or a table's column.")
+            if odd := condition.not_numbers:
+                example = odd.most_common(1)[0][0]
+                log.warning("Left out %d where %s is not a number, such as %r.", odd.total(), condition.key, example)
         complaints = list(filter(None, map(Condition.complaint, self.conditions)))
         if self.conditions and not self.passed:
             raise InputError(" ".join([*(complaints or ["No sentence meets all conditions."]), "Widen --where."]))

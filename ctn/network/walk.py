@@ -17,11 +17,12 @@ _VERB_DISCOUNT = 0.6
 
 
 class WalkScorer:
-    """Scores a candidate ``c`` that the corpus has ``n`` times, ``r`` of them in the cue's role, as::
+    """Scores a candidate ``c`` that the corpus has ``n`` times as::
 
-        n / (n + 3) * (sum over the known cue words w of say(w) * ln(.01 + lift(w, c)))  +  .2 ln(r + .5)
+        n / (n + 3) * (sum over the known cue words w of say(w) * ln(.01 + lift(w, c)))  +  .2 ln(.5 + s r)
 
-    ``say(w)`` is 1 less .6 times the share of w's uses as a verb. Without a role, ``r`` is ``n``.
+    ``say(w)`` is 1 less .6 times the share of w's uses as a verb. ``s`` is the candidate's strength, counted in links
+    that were seen once, and ``r`` the share of its uses in the cue's role, or 1 without a role.
     """
 
     steps = 20
@@ -80,9 +81,10 @@ class WalkScorer:
         heard, entries = ([self.entries.get(word, unseen) for word in some] for some in (sources, words))
         say = np.array([1 - _VERB_DISCOUNT * entry.tags["verb"] / (entry.count or 1) for entry in heard])
         counts = np.array([entry.count for entry in entries])
-        in_role = np.array([entry.roles[cue.role] for entry in entries]) if cue.role else counts
+        strengths, index = self.structure.graph.strengths, self.structure.index
+        usual = np.array([strengths[index[word]] if word in index else 0 for word in words]) / np.log10(2)
+        if cue.role:
+            usual *= np.array([entry.roles[cue.role] for entry in entries]) / counts.clip(1)
         trust = counts / (counts + self.doubt) if self.doubt else 1
-        scores = trust * (say[:, None] * np.log(_FLOOR + table)).sum(axis=0) + self.prior * np.log(in_role + 0.5)
-        return {
-            w: score for w, score, reached in zip(words, scores.tolist(), table.any(axis=0), strict=True) if reached
-        }
+        scores = trust * (say[:, None] * np.log(_FLOOR + table)).sum(axis=0) + self.prior * np.log(0.5 + usual)
+        return {words[place]: float(scores[place]) for place in np.flatnonzero(table.any(axis=0))}

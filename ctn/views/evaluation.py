@@ -25,7 +25,8 @@ def plot_evaluation(table: pd.DataFrame, scores: pd.DataFrame, ratings: np.ndarr
     lines = -(-len(table) // _ACROSS)
     across, heights = -(-len(table) // lines), [1.3 + 0.45 * len(table), 2.7 * lines]
     figure = Figure((max(7.5, 2.9 * across), sum(heights)), layout="constrained")
-    top, bottom = (figure.add_subfigure(cell) for cell in figure.add_gridspec(2, 1, height_ratios=heights))
+    grid = figure.add_gridspec(2, 1, height_ratios=heights)
+    top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     _correlations(top.add_subplot(), table)
     top.legend(loc="outside upper center", ncols=3, frameon=False, fontsize=9)
     for place, (model, covered) in enumerate(zip(table["model"], table["covered"], strict=True)):

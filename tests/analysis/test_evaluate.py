@@ -119,12 +119,13 @@ def test_the_command_prints_plots_and_equals_python(run, write, tmp_path):
         (HEADER + ROWS.replace("6.5", "high"), "", "r.csv:4: mean is 'high', not a number"),
         (HEADER + ROWS.replace("6.5", "NaN"), "", "r.csv:4: mean is 'NaN', not a number"),
         (HEADER + ROWS.replace("cut", "zap"), "", "r.csv: no item is covered by ctn (line 2: unknown word in the cue"),
+        (HEADER + ROWS + "Total,,,,18.8\n", "", "r.csv:6: tool is empty"),
         (HEADER + "cut,bread,knife,T,4\n" * 3, "", "two values of mean"),
         (HEADER + ROWS, "--typical kind=yes", "no row has kind=yes"),
         (HEADER + ROWS, "--combine", "--combine needs two"),
         (HEADER + ROWS, "--plot p.doc", "End the name in .png"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_faulty_request_is_named(run, write, content, more, message):
     assert message in run(f"{COMMAND} {more}", write(content, "r.csv"), "--from", write(KITCHEN), status=1).stderr

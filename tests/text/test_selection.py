@@ -51,6 +51,8 @@ def test_a_documents_comments_hold_until_the_next_document(write):
 def test_a_value_that_no_sentence_has_is_pointed_out(write, caplog):
     assert words(write(TALK), where="who=Father,Mum") == "ball"
     assert "No sentence has who=mum. The corpus has Child, Father, Mother." in caplog.text
+    words(write(TALK), where="age=0..")
+    assert "Left out 1 where age is not a number, such as 'unknown'." in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@ import pytest
 from hypothesis import given
 
 from ctn import Cue, Network, compare
+from ctn.corpora.instruments import read_design, trees
+from ctn.corpora.reading import corpus_of
+from ctn.experiments.instruments.items import design_items
 from ctn.network import lift
 from ctn.network.walk import WalkScorer
 from ctn.neural import neighbours
@@ -23,8 +26,8 @@ def kitchen(write):
 
 
 @given(corpora)
-def test_the_compiled_walk_equals_matrix_powers(trees):
-    network = network_of(trees)
+def test_the_compiled_walk_equals_matrix_powers(corpus):
+    network = network_of(corpus)
     nodes = np.arange(network.structure.size)
     walks = [lift.Walk(np.array([node]), np.ones(1), nodes) for node in nodes] * 5  # several blocks
     found = lift.lifts(network.structure.graph, walks, 20)
@@ -36,8 +39,17 @@ def test_the_compiled_walk_equals_matrix_powers(trees):
 def test_the_walks_score_is_its_formula(kitchen, role, in_role):
     index = kitchen.structure.index
     cut, bread = np.log(0.01 + plain_lifts(kitchen, 20)[[index["cut"], index["bread"]], index["knife"]])
-    expected = 1 / (1 + 3) * (0.4 * cut + bread) + 0.2 * np.log(in_role + 0.5)
+    expected = 1 / (1 + 3) * (0.4 * cut + bread) + 0.2 * np.log(0.5 + in_role)
     assert WalkScorer(kitchen).score(Cue(("cut", "bread"), role), ["knife"]) == pytest.approx([expected])
+
+
+def test_the_walk_keeps_every_item_of_the_papers_task():
+    design = read_design()
+    walk, items = WalkScorer(Network(corpus_of(trees(design, seed=0)))), design_items(design)
+    scores = walk.score_many([(item.cue, item.candidates) for item in items])
+    assert [item.candidates[np.argmax(found)] for item, found in zip(items, scores, strict=True)] == [
+        item.answer for item in items
+    ]
 
 
 def test_the_walk_says_what_it_cannot_score_and_what_it_leaves_out(kitchen):
