@@ -5,10 +5,10 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -84,27 +84,37 @@ def read_table(source: File | pd.DataFrame, columns: Sequence[str], encoding: st
     return table
 
 
-def _splits(path: File, encoding: str) -> Iterable[list[Row] | InputError]:
-    """Yield a text file's rows as each separator would split them, or why it cannot."""
+class _Split(NamedTuple):
+    """One way of reading a file into rows, as far as that went."""
+
+    rows: list[Row]
+    failure: InputError | None = None
+
+
+def _splits(path: File, encoding: str) -> Iterator[_Split]:
+    """Yield a text file's rows as each separator would split them."""
     lines = [line for _, line in read_lines(path, encoding)]
-    for separator in "\t,;|":
-        # Tab-separated files are often written with no quoting at all, so that a lone " is a word.
-        for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if separator == "\t" else (csv.QUOTE_MINIMAL,):
-            reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
-            rows: list[Row] = []
-            line = 1
-            try:
-                for cells in reader:
-                    rows.append((line, cells))
-                    line = reader.line_num + 1
-            except csv.Error as error:
-                yield InputError(f'{display(path)}:{line}: {error}. Close each quote, and write " in a cell as "".')
-            else:
-                yield rows
-                break
+
+    def split(separator: str, quoted: bool = True) -> _Split:
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+        rows: list[Row] = []
+        line = 1
+        try:
+            for cells in reader:
+                rows.append((line, cells))
+                line = reader.line_num + 1
+        except csv.Error as error:
+            cure = 'Close each quote, and write " in a cell as "".'
+            return _Split(rows, InputError(f"{display(path)}:{line}: {error}. {cure}"))
+        return _Split(rows)
+
+    tabs = split("\t")  # often written with no quoting at all, so that a lone " is a word
+    yield split("\t", quoted=False) if tabs.failure else tabs
+    yield from map(split, ",;|")
 
 
-def _sheets(path: File) -> Iterable[list[Row]]:
+def _sheets(path: File) -> list[_Split]:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
@@ -116,28 +126,26 @@ def _sheets(path: File) -> Iterable[list[Row]]:
         raise InputError(f"{path}: no such file. Check the path.") from None
     except (OSError, ValueError, KeyError, SyntaxError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: this is not a readable workbook ({error}). Save it again as .xlsx or CSV.") from None
-    return [list(enumerate([[str(cell) for cell in row] for row in sheet.to_numpy()], 1)) for sheet in sheets.values()]
+    return [
+        _Split([(n, list(map(str, row))) for n, row in enumerate(sheet.to_numpy(), 1)]) for sheet in sheets.values()
+    ]
 
 
-def _below_header(name: str, readings: Iterable[list[Row] | InputError], wanted: set[str]) -> Table:
+def _below_header(name: str, readings: Iterable[_Split], wanted: set[str]) -> Table:
     """Return the table under the row that names most of the `wanted` columns, and of those rows the widest."""
-    best: tuple[tuple[int, int], list[Row]] = ((-1, 0), [])
-    failure = None
-    for rows in readings:
-        if isinstance(rows, InputError):
-            failure = rows if best[0][0] < len(wanted) else None
-            continue
+    merit, best = (-1, 0), _Split([])
+    for rows, failure in readings:
         rows = [(line, cells) for line, cells in rows if any(cell.strip() for cell in cells)]
         for start, (_, cells) in enumerate(rows[:_HEADER_SEARCH]):
-            merit = (len(wanted & set(map(_key, cells))), sum(bool(cell.strip()) for cell in cells))
-            if merit > best[0]:
-                best = (merit, rows[start:])
-    if failure and best[0][0] < len(wanted):
-        raise failure
-    if not best[1]:
+            found = (len(wanted & set(map(_key, cells))), sum(bool(cell.strip()) for cell in cells))
+            if found > merit:
+                merit, best = found, _Split(rows[start:], failure)
+    if best.failure:
+        raise best.failure
+    if not best.rows:
         raise InputError(f"{name}:1: this file is empty. Give a table with a header row.")
 
-    (_, header), *body = best[1]
+    (_, header), *body = best.rows
     header = [cell.strip() for cell in header]
     body = [(line, cells) for line, cells in body if [cell.strip() for cell in cells] != header]
     for line, cells in body:
@@ -204,12 +212,9 @@ def write_table(frame: pd.DataFrame, path: File) -> None:
 
 def read_words(path: File, encoding: str = "utf-8") -> list[str]:
     """Return the words of a list: one to a line or cell, in one row or one column, or a table's column ``word``."""
-    if _is_workbook(path):
-        rows = [cells for _, cells in next(iter(_sheets(path)))]
-    else:
-        splits = [[cells for _, cells in rows] for rows in _splits(path, encoding) if not isinstance(rows, InputError)]
-        rows = max(splits, key=lambda rows: sum(map(len, rows)))
-    rows = [words for cells in rows if (words := [cell.strip() for cell in cells if cell.strip()])]
+    readings = _sheets(path)[:1] if _is_workbook(path) else _splits(path, encoding)
+    best = max(readings, key=lambda split: (not split.failure, sum(len(cells) for _, cells in split.rows)))
+    rows = [words for _, cells in best.rows if (words := [cell.strip() for cell in cells if cell.strip()])]
     if len(rows) > 1 and max(map(len, rows)) > 1:
         return [word for word in read_table(path, ["word"], encoding).text("word") if word]
     if not rows:

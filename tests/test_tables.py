@@ -52,6 +52,7 @@ def test_a_lone_quote_is_a_word_in_tab_separated_text(write):
         ("", "a.csv:1: this file is empty"),
         ("verb,rating\n", "no rows"),
         ("verb,ratings\ncut,1\n", "Unknown column 'rating'. Did you mean 'ratings'"),
+        ('verb,tools\n"cut, sew",x\n', "Unknown column 'rating'"),
         ("verb,rating,rating\ncut,1,2\n", "2 columns are called"),
         ("verb,rating\ncut,6,5\n", "a.csv:2: this row has 3 cells"),
         ('verb,rating\ncut,1\n"write,2\nsew,3\n', "a.csv:3: .*quote"),
@@ -65,7 +66,9 @@ def test_faults_are_named(write, text, message):
         read_table(write(text, "a.csv"), ["verb", "rating"]).numbers("rating")
 
 
-@pytest.mark.parametrize("text", ["pen\n\nnew york\n", "pen, new york", "pen;\r\nnew york;\r\n", "Word,n\npen,1\nnew york,2"])
+@pytest.mark.parametrize(
+    "text", ["pen\n\nnew york\n", "pen, new york", "pen;\r\nnew york;\r\n", "Word,n\npen,1\nnew york,2"]
+)
 def test_word_lists(write, text):
     assert read_words(write(text)) == ["pen", "new york"]
 
