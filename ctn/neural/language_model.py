@@ -60,7 +60,9 @@ class LanguageModel(ABC):
         place = find_device(device)
         text, stopping, testing = hold_out(text_of(corpus, _left_out(settings)), settings.held_out)
         words = vocabulary(text, settings)
-        index, size = _numbered(words), len(MARKERS) + len(words)
+        index = _numbered(words)
+        some_unknown = any(word not in index for tokens, _ in (*text, *stopping, *testing) for word in tokens)
+        size = len(MARKERS) + len(words) + some_unknown
         training = encode(text, index, settings.max_length, mirror=settings.mirror)
         context = max(settings.pad_to, int(training.lengths.max())) - 1
         with seeded(seed, place):
@@ -82,7 +84,7 @@ class LanguageModel(ABC):
     def restore(cls, settings: SequenceSettings, weights: Weights, *, device: str = "cpu") -> Self:
         place = find_device(device)
         with seeded(0, place), torch.no_grad():
-            module = cls.build(settings, len(MARKERS) + len(weights.extras["words"]), weights.extras["context"])
+            module = cls.build(settings, len(weights.arrays["embedding.weight"]), weights.extras["context"])
             for name, parameter in module.named_parameters():
                 parameter.copy_(torch.tensor(weights.arrays[name]))
         return cls(settings, module.to(place).eval(), **weights.extras)

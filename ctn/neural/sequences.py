@@ -8,8 +8,9 @@ import numpy as np
 from ctn.counts.text import END, Text
 from ctn.neural.settings import SequenceSettings
 
-MARKERS = ("<PAD>", "<UNK>", END)
-PAD_ID, UNKNOWN_ID, END_ID = range(3)
+MARKERS = ("<PAD>", END)
+"""The tokens that are numbered before the words. Unknown words share the number after the last word's."""
+PAD_ID, END_ID = range(2)
 
 
 class Sequences(NamedTuple):
@@ -29,9 +30,9 @@ class Sequences(NamedTuple):
 def encode(text: Text, index: Mapping[str, int], max_length: int, *, mirror: bool = False) -> Sequences:
     """Return `text` in numbers. Pieces of a long sentence overlap by one token, so that none is lost as a target."""
     tokens: list[int] = []
-    pieces = []
+    pieces, unknown = [], len(MARKERS) + len(index)
     for words, count in text:
-        forward = [*(index.get(word, UNKNOWN_ID) for word in words), END_ID]
+        forward = [*(index.get(word, unknown) for word in words), END_ID]
         for ids in (forward, forward[::-1]) if mirror else (forward,):
             for start in range(0, len(ids) - 1, max_length - 1):
                 pieces.append((len(tokens) + start, min(max_length, len(ids) - start), count))

@@ -13,7 +13,7 @@ from ctn.errors import InputError
 from ctn.neural import trainer
 from ctn.neural.gpt2 import Gpt2
 from ctn.neural.lstm import Lstm, LstmSettings
-from ctn.neural.sequences import END_ID, UNKNOWN_ID, batches, encode, hold_out, unigram_perplexity
+from ctn.neural.sequences import END_ID, batches, encode, hold_out, unigram_perplexity
 from ctn.neural.settings import SequenceSettings
 from ctn.scoring import Cue
 
@@ -79,8 +79,8 @@ def test_an_empty_corpus_is_one_line():
 
 
 def test_a_long_sentence_is_cut_into_pieces_that_lose_no_target():
-    sequences = encode([(tuple("abcdefx"), 1)], {letter: n for n, letter in enumerate("abcdef", 3)}, 4)
-    assert sequences.padded(np.arange(3)).tolist() == [[3, 4, 5, 6], [6, 7, 8, UNKNOWN_ID], [UNKNOWN_ID, END_ID, 0, 0]]
+    sequences = encode([(tuple("abcdefx"), 1)], {letter: n for n, letter in enumerate("abcdef", 2)}, 4)
+    assert sequences.padded(np.arange(3)).tolist() == [[2, 3, 4, 5], [5, 6, 7, 8], [8, END_ID, 0, 0]]  # x is 8
 
 
 def test_the_mirror_image_starts_with_the_end():
