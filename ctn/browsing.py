@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ctn.corpora.files import File
+from ctn.files import File
 from ctn.network.spelling import Typed
 from ctn.server.links import publish
 from ctn.server.private import PrivateServer

@@ -1,11 +1,11 @@
 """A network that knows everyday English, for people who have no corpus."""
 
 from ctn.corpora.corpus import Corpus
-from ctn.corpora.files import File
 from ctn.corpora.options import Reading
 from ctn.corpora.parser import identity
 from ctn.corpora.parsing import parse_passages
 from ctn.corpora.wordnet import CREDIT, wordnet_passages
+from ctn.files import File
 from ctn.network.memory import Network
 from ctn.parallel import Workers
 from ctn.progress import log

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ctn.corpora.files import File, display, read_lines
 from ctn.errors import InputError, UnknownNameError, unknown
+from ctn.files import File, display, read_lines
 from ctn.folders import replacing
 
 Row = tuple[int, list[str]]

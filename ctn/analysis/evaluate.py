@@ -13,10 +13,10 @@ from ctn.analysis import agreement
 from ctn.analysis.panel import Models
 from ctn.analysis.rows import Scoring, score_table
 from ctn.analysis.stimuli import Columns, column_names
-from ctn.corpora.files import File
 from ctn.corpora.selection import Condition
 from ctn.corpora.sentence import OBJECT, SUBJECT
 from ctn.errors import InputError
+from ctn.files import File
 from ctn.network.base import BaseNetwork
 from ctn.progress import log
 from ctn.tables import Table, read_table

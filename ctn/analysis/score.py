@@ -8,7 +8,7 @@ import pandas as pd
 from ctn.analysis.panel import Member, Models
 from ctn.analysis.rows import Scoring, score_table
 from ctn.analysis.stimuli import Columns, column_names
-from ctn.corpora.files import File
+from ctn.files import File
 from ctn.network.base import BaseNetwork
 from ctn.progress import log
 from ctn.tables import read_table

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, repeat
 
-from ctn.corpora.files import MAX_WORDS, Lines, Source
+from ctn.corpora.source import MAX_WORDS, Source
 from ctn.errors import InputError
+from ctn.files import Lines
 
 Tokens = list[str]
 

@@ -5,13 +5,14 @@ from functools import lru_cache
 from itertools import chain
 
 from ctn.corpora.dependencies import ROOT, parse_of
-from ctn.corpora.files import MAX_WORDS, Lines, Source
 from ctn.corpora.options import Keep, Reading
 from ctn.corpora.relabelling import SIGNS, to_universal
 from ctn.corpora.selection import Filter
 from ctn.corpora.sentence import Parse, Word
+from ctn.corpora.source import MAX_WORDS, Source
 from ctn.corpora.tags import POS, analyse, word_of
 from ctn.errors import InputError
+from ctn.files import Lines
 
 Block = list[tuple[int, str]]
 

@@ -7,14 +7,15 @@ from itertools import islice, tee
 from typing import NamedTuple
 
 from ctn.corpora.brackets import Tokens, is_unindented, split_trees
-from ctn.corpora.files import Lines, Source
 from ctn.corpora.labels import guess_kind, misfit, split_label
 from ctn.corpora.nodes import Constituents, Leaf, Phrase
 from ctn.corpora.options import Brackets, Reading
 from ctn.corpora.sentence import Parse
+from ctn.corpora.source import Source
 from ctn.corpora.tagged import parse_tagged
 from ctn.corpora.untagged import parse_untagged
 from ctn.errors import InputError
+from ctn.files import Lines
 
 _LAYOUT_SAMPLE = 2000
 _KIND_SAMPLE = 1000

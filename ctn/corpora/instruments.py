@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from ctn.corpora.files import File
 from ctn.corpora.sentence import fold
 from ctn.errors import InputError
+from ctn.files import File
 from ctn.tables import read_table
 
 LEXICON = Path(__file__).with_name("instruments.tsv")

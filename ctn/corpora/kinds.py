@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from ctn.corpora.brackets import COMMENT
-from ctn.corpora.files import File, Lines, display, read_lines
 from ctn.corpora.options import Reading
 from ctn.errors import InputError
+from ctn.files import File, Lines, display, read_lines
 from ctn.progress import log
 
 Kind = Literal["brackets", "conllu", "text", "empty"]

@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from ctn.corpora.conllu import sentences_of
-from ctn.corpora.files import Source, read_lines
 from ctn.corpora.options import Reading
 from ctn.corpora.parser import identity, parse_texts
 from ctn.corpora.prose import Passage, in_pieces
 from ctn.corpora.sentence import Parse
+from ctn.corpora.source import Source
+from ctn.files import read_lines
 from ctn.folders import private_folder, replacing
 from ctn.parallel import Workers, finished
 from ctn.progress import log, progress

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from ctn.corpora.files import File, Lines
 from ctn.corpora.selection import Filter
 from ctn.errors import InputError
+from ctn.files import File, Lines
 from ctn.tables import read_table
 
 MAX_PASSAGE = 100_000

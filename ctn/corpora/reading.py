@@ -5,7 +5,6 @@ from os import PathLike
 
 from ctn.corpora.constituents import style_of
 from ctn.corpora.corpus import Corpus
-from ctn.corpora.files import File, Lines, Source, display, read_lines
 from ctn.corpora.kinds import corpus_files, kind_of, plain_name
 from ctn.corpora.options import Reading
 from ctn.corpora.parsing import parse_passages
@@ -13,7 +12,9 @@ from ctn.corpora.pieces import TreeFile, read_trees, tally_files
 from ctn.corpora.prose import Passage, read_column, read_passages
 from ctn.corpora.selection import Filter, sample
 from ctn.corpora.sentence import Parse
+from ctn.corpora.source import Source
 from ctn.errors import InputError
+from ctn.files import File, Lines, display, read_lines
 from ctn.parallel import Workers
 from ctn.progress import progress
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from ctn.corpora.dependencies import ROOT, parse_of
-from ctn.corpora.files import Source
 from ctn.corpora.nodes import Constituents, Leaf, as_written, text_of
 from ctn.corpora.options import Reading
 from ctn.corpora.sentence import Parse
+from ctn.corpora.source import Source
 from ctn.corpora.tags import CONTENT, analyse, word_of
 
 _CLAUSES = frozenset({"S", "SINV", "SQ", "IP"})

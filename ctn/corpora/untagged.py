@@ -61,10 +61,9 @@ def parse_untagged(tree: Constituents, file: str, line: int) -> Parse:
         elif node.category == "NP":
             words = [part for part in parts if part.category == _WORD]
             head = head if head.category == "NP" or not words else words[-1]
-        elif len(parts) == 2 and head.category == _WORD and (parts[1].category == _WORD or node.category == "PP"):
-            if names[head.head] not in (SUBJECT, OBJECT):
-                head, preposition = parts[1], names[head.head]
-                roles.append((names[head.head], preposition))
+        elif _is_marked(node.category, parts) and names[head.head] not in (SUBJECT, OBJECT):
+            head, preposition = parts[1], names[head.head]
+            roles.append((names[head.head], preposition))
         is_word = node.size == 1 and head.category == _WORD and node.category not in ("NP", "VP", "PP")
         stack.append(
             _Part(_WORD if is_word else node.category, head.head, preposition if node.category == "PP" else "")
@@ -73,6 +72,11 @@ def parse_untagged(tree: Constituents, file: str, line: int) -> Parse:
     tokens = tuple(name for name in names if name not in _PUNCTUATION)
     entries = tuple(Word(name, name, pos.get(index, ""), True) for index, name in enumerate(names))
     return Parse(Sentence(text_of(tree), as_written(tree), tokens, tuple(frames)), entries, tuple(roles), file, line)
+
+
+def _is_marked(category: str, parts: list[_Part]) -> bool:
+    """Tell whether a phrase is a word that marks a role, and what fills it."""
+    return len(parts) == 2 and parts[0].category == _WORD and (parts[1].category == _WORD or category == "PP")
 
 
 def _nominals(parts: list[_Part]) -> list[_Part]:

@@ -7,9 +7,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ctn.corpora.files import File
 from ctn.corpora.prose import Passage
 from ctn.errors import InputError
+from ctn.files import File
 
 CREDIT = (
     "The text is from WordNet, copyright Princeton University, and is used under the WordNet licence. "

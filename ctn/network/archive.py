@@ -14,12 +14,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from ctn import __version__
 from ctn.corpora.corpus import Corpus, Occurrences
-from ctn.corpora.files import File
 from ctn.corpora.lexicon import Entry
 from ctn.corpora.options import Keep
 from ctn.corpora.sentence import Frame, Sentence, Tree
 from ctn.corpora.soundness import corpus_faults
 from ctn.errors import InputError
+from ctn.files import File
 from ctn.folders import replacing
 from ctn.network.belongings import ModelCard, Scores
 from ctn.network.memory import Network

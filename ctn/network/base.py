@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
-from ctn.corpora.files import File
 from ctn.corpora.lexicon import Lexicon
 from ctn.errors import InputError, StoreError, UnknownNameError, unknown
+from ctn.files import File
 from ctn.network.belongings import ModelCard, Scores
 from ctn.network.results import DEFAULT_PATHS, DEFAULT_TOP, MAX_PATHS, Explanation, Path, Ranked, Request, ranking
 from ctn.network.spelling import Speller, Typed, tidy

@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 
 from ctn.corpora.corpus import Corpus
-from ctn.corpora.files import File, display
 from ctn.corpora.kinds import plain_name
 from ctn.corpora.lexicon import Lexicon
 from ctn.corpora.options import Reading
 from ctn.corpora.reading import read_corpus
 from ctn.errors import InputError, unknown
+from ctn.files import File, display
 from ctn.network.base import BaseNetwork, is_archive
 from ctn.network.belongings import Belongings, ModelCard, Scores
 from ctn.network.paths import strongest_paths

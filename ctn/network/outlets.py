@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ctn.corpora.files import File
+from ctn.files import File
 from ctn.folders import replacing
 from ctn.network.memory import Network
 from ctn.network.spread import levels

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from ctn.corpora.files import File
 from ctn.errors import InputError, StoreError
+from ctn.files import File
 from ctn.network.base import is_archive
 from ctn.progress import log
 from ctn.store import belongings, cypher

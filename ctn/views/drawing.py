@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ctn.analysis.compare import Comparison
-from ctn.corpora.files import File
 from ctn.errors import InputError
+from ctn.files import File
 from ctn.folders import replacing
 from ctn.network.results import Explanation
 from ctn.views.diagram import diagram

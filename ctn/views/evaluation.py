@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ctn.corpora.files import File
 from ctn.errors import InputError
+from ctn.files import File
 
 _ACROSS = 4
 

@@ -168,7 +168,9 @@ def test_a_treebank_has_the_leaves_that_nltk_finds(shared):
     from nltk import Tree
 
     path = shared / "treebanks" / "gum.ptb.gz"
-    theirs = [Tree.fromstring(text) for text in gzip.decompress(path.read_bytes()).decode().split("\n\n") if text.strip()]
+    theirs = [
+        Tree.fromstring(text) for text in gzip.decompress(path.read_bytes()).decode().split("\n\n") if text.strip()
+    ]
     expected = {" ".join(tree.leaves()).replace("-LRB-", "(").replace("-RRB-", ")") for tree in theirs}
     corpus = read_corpus(path, Reading(keep="written"))
     assert corpus.size == len(theirs)

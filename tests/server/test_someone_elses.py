@@ -30,7 +30,8 @@ db.memory.transaction.max=64m
 """
 CALENDAR_SETTINGS = "server.fleet_discovery.enabled=false\ndbms.fleet_manager.enabled=false\n"
 FOREIGN = """
-CREATE (:Word:Theirs {name: 'bread', network: 'kitchen', key: 'k'})-[:PART_OF {count: 9}]->(:Phrase:Theirs {network: 'kitchen'}),
+CREATE (:Word:Theirs {name: 'bread', network: 'kitchen', key: 'k'})
+           -[:PART_OF {count: 9}]->(:Phrase:Theirs {network: 'kitchen'}),
        (:Network:Theirs {name: 'kitchen'}), (:Model:Theirs {network: 'kitchen', name: 'lon'}), (:Word:Theirs {key: 7}),
        (:Cue:Theirs {network: 'kitchen', name: 'cut bread'})-[:SCORES {model: 'ctn'}]->(:Sentence:Theirs)"""
 EVERYTHING = "MATCH (n) RETURN labels(n), properties(n), [(n)-[r]-() | properties(r)] ORDER BY elementId(n)"
@@ -113,7 +114,8 @@ def test_a_write_may_outlast_their_time_out_but_not_its_lock(theirs):
     with pytest.raises(CtnError, match="terminated"), writing(theirs.database, "slow") as writer:  # noqa: PT012
         writer.point_at(None)
         theirs.cypher(
-            "SHOW TRANSACTIONS YIELD transactionId AS id, currentQuery WHERE NOT currentQuery STARTS WITH 'SHOW' TERMINATE TRANSACTION id YIELD message RETURN message"
+            "SHOW TRANSACTIONS YIELD transactionId AS id, currentQuery WHERE NOT currentQuery STARTS WITH 'SHOW' "
+            "TERMINATE TRANSACTION id YIELD message RETURN message"
         )
     assert theirs.network("slow").faults() == []
     with writing(theirs.database, "slow") as writer:

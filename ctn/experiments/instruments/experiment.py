@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from ctn.corpora.files import File
 from ctn.corpora.instruments import read_design
 from ctn.corpora.options import Reading
 from ctn.experiments.instruments.items import GENERALIZATION, LEARNING
@@ -17,6 +16,7 @@ from ctn.experiments.instruments.specimen import specimen
 from ctn.experiments.instruments.trial import trial_job
 from ctn.experiments.report import Report, summarise
 from ctn.experiments.runner import Job, Run, provenance, run_jobs
+from ctn.files import File
 from ctn.network.memory import Network
 from ctn.views.instruments import plot_accuracy, plot_errors
 

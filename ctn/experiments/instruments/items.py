@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ctn.corpora.files import File
 from ctn.corpora.instruments import AGENTS, PREPOSITION, Category, Design, instruments_of
 from ctn.errors import InputError
+from ctn.files import File
 from ctn.network.memory import Network
 from ctn.network.spelling import tidy
 from ctn.progress import log

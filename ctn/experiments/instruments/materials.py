@@ -8,14 +8,15 @@ from pathlib import Path
 
 from ctn.corpora.constituents import Style, read_brackets
 from ctn.corpora.corpus import Corpus
-from ctn.corpora.files import File, Source
 from ctn.corpora.instruments import BLOCKS, Design, trees
 from ctn.corpora.kinds import corpus_files
 from ctn.corpora.options import Reading
 from ctn.corpora.reading import read_corpus
+from ctn.corpora.source import Source
 from ctn.errors import InputError
 from ctn.experiments.instruments.items import Item, design_items, read_items, spelled
 from ctn.experiments.runner import digest_of
+from ctn.files import File
 from ctn.network.memory import Network
 from ctn.progress import log
 

@@ -1,0 +1,58 @@
+"""What a released ctn stored must keep opening. Never write these samples again: add a folder for a new format.
+
+Each holds the corpus `WORKED` with the models lon and hal-sum and one comparison: as an archive, and as the graph's
+nodes and relationships with the home's model files.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import ctn
+from tests.helpers import WORKED, network_of
+
+SAMPLES = sorted(Path(__file__).parent.glob("format-*"))
+
+
+def restore_graph(store, sample, home):
+    graph = json.loads((sample / "graph.json").read_text(encoding="utf-8"))
+    ids = [
+        store.cypher(f"CREATE (n:{label}) SET n = $properties RETURN elementId(n)", properties=properties).iloc[0, 0]
+        for label, properties in graph["nodes"]
+    ]
+    for start, kind, end, properties in graph["relationships"]:
+        query = f"MATCH (a), (b) WHERE elementId(a) = $a AND elementId(b) = $b CREATE (a)-[r:{kind}]->(b) SET r = $p"
+        store.cypher(query, a=ids[start], b=ids[end], p=properties)
+    shutil.copytree(sample / "models", home / "models", dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+@pytest.mark.parametrize("way", ["graph", "archive"])
+def test_it_opens_whole(empty_store, run, home, sample, way):
+    empty_store.save(network_of(["(another network)"]), "other")
+    if way == "graph":
+        restore_graph(empty_store, sample, home)
+    else:
+        run("import", sample / "network.ctn")
+    stored = empty_store.network("worked")
+    assert stored.faults() == []
+    assert stored.digest == network_of(WORKED).digest
+    found = stored.query("preserve cucumbers", role="with", measure="activation")
+    assert list(found["score"]) == pytest.approx([-6.8793558, -8.6711153])
+
+    kept = {entry.model: entry.rows for entry in stored.load(whole=True).belongings.scores.values()}
+    again = ctn.compare(stored, "preserve cucumber", role="with", store=False)
+    assert set(kept) == set(again["model"]) == {"ctn", "lon", "hal-sum"}
+    for model, rows in again.groupby("model"):
+        assert [score for _, score, _ in kept[model]] == pytest.approx(list(rows["score"]))
+    empty_store.save(network_of(WORKED), "worked", append=True)
+    assert (stored.faults(), stored.info().loc[0, "phrases"]) == ([], 7)
+
+
+def test_there_is_a_sample_of_todays_format():
+    from ctn.network import archive
+    from ctn.store import records
+
+    assert SAMPLES[-1].name == f"format-{max(archive.FORMAT, records.FORMAT)}"
