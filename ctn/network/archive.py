@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -24,8 +24,6 @@ from ctn.folders import replacing
 from ctn.network.belongings import ModelCard, Scores
 from ctn.network.memory import Network
 
-T = TypeVar("T")
-
 FORMAT = 1
 MAX_UNPACKED = 20 << 30
 """Bytes in an archive once it is unpacked."""
@@ -33,6 +31,7 @@ MAX_RATIO = 100
 """How many times larger than the archive its contents may be, if they pass 64 MB. Real ones are about 5 times."""
 
 _Counts = dict[str, int]
+_SentenceRow = tuple[str, Tree, tuple[str, ...], tuple[Frame, ...], str, int, list[int]]
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def read_archive(path: File) -> Network:
     raise InputError(f"{path}: this is no whole ctn archive ({problem}). Copy it again, or export it anew.")
 
 
-def _rows(archive: zipfile.ZipFile, member: str, kind: type[T]) -> Iterator[T]:
+def _rows(archive: zipfile.ZipFile, member: str, kind: Any) -> Iterator[Any]:
     adapter = TypeAdapter(kind)
     with archive.open(member) as file:
         for line in file:
@@ -107,9 +106,8 @@ def _unpack(archive: zipfile.ZipFile, path: File) -> Network:
     manifest = TypeAdapter(_Manifest).validate_python(stated)
 
     corpus = Corpus(manifest.keep, manifest.language, size=manifest.sentences)
-    stored = tuple[str, Tree, tuple[str, ...], tuple[Frame, ...], str, int, list[int]]
-    for text, tree, tokens, frames, *seen in _rows(archive, "sentences.jsonl", stored):
-        corpus.sentences[Sentence(text, tree, tokens, frames)] = Occurrences(*seen)  # type: ignore[arg-type]
+    for text, tree, tokens, frames, file, line, places in _rows(archive, "sentences.jsonl", _SentenceRow):
+        corpus.sentences[Sentence(text, tree, tokens, frames)] = Occurrences(file, line, places)
     for word, tags, roles in _rows(archive, "words.jsonl", tuple[str, _Counts, _Counts]):
         corpus.lexicon.words[word] = Entry(Counter(tags), Counter(roles))
     for form, outcomes in _rows(archive, "forms.jsonl", tuple[str, _Counts]):
