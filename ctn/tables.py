@@ -195,6 +195,16 @@ def table_format(path: File) -> str:
     return kind
 
 
+def _for_workbook(column: pd.Series) -> pd.Series:
+    """Give a column of plain numerals back its numbers, and drop the control characters that xlsx cannot hold."""
+    texts = [cell for cell in column if isinstance(cell, str) and cell]
+    if not texts:
+        return column
+    if all(re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d{1,15})?", text) for text in texts):
+        return pd.to_numeric(column, errors="coerce")
+    return column.map(lambda cell: re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", cell) if isinstance(cell, str) else cell)
+
+
 def write_table(frame: pd.DataFrame, path: File) -> None:
     """Write a frame to a ``.csv``, ``.tsv``, ``.json`` or ``.xlsx`` file."""
     kind = table_format(path)
@@ -203,7 +213,7 @@ def write_table(frame: pd.DataFrame, path: File) -> None:
             partial.write_text(format_table(frame, kind), encoding="utf-8", newline="")
             return
         with partial.open("wb") as file, pd.ExcelWriter(file, engine="openpyxl") as writer:
-            frame.to_excel(writer, index=False, sheet_name="ctn")
+            frame.apply(_for_workbook).to_excel(writer, index=False, sheet_name="ctn")
             for row in writer.sheets["ctn"].iter_rows():
                 for cell in row:
                     if cell.data_type in ("f", "e"):

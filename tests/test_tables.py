@@ -81,3 +81,8 @@ def test_output_keeps_digits_and_runs_no_formula(tmp_path):
     write_table(frame, tmp_path / "a.xlsx")
     cell = openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_a_workbook_gets_numbers_as_numbers_and_codes_as_text(tmp_path):
+    write_table(pd.DataFrame({"id": ["007", "8"], "rating": ["6.5", ""], "word": ["a\0", "b"]}), tmp_path / "a.xlsx")
+    assert list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values)[1:] == [("007", 6.5, "a"), ("8", None, "b")]

@@ -23,6 +23,13 @@ from ctn.progress import log
 if TYPE_CHECKING:
     from ctn.network.base import BaseNetwork
 
+
+def _storable(context: click.Context, option: click.Parameter, store: bool) -> bool:
+    if store and context.params.get("files"):
+        raise click.UsageError("--store writes into a stored network, and --from has none. Leave one out.")
+    return store
+
+
 stimulus_options = stack(
     click.option("--cue", required=True, metavar="COLS", help="The columns whose words are the cue, in order."),
     click.option("--candidate", required=True, metavar="COL", help="The column of the word to be scored."),
@@ -33,7 +40,7 @@ stimulus_options = stack(
     measure_option,
     prompt_option,
     device_option,
-    click.option("--store", is_flag=True, help="Write the scores into the graph."),
+    click.option("--store", is_flag=True, callback=_storable, help="Write the scores into the graph."),
 )
 
 

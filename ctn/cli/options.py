@@ -143,6 +143,7 @@ def network_options(command: Command) -> Command:
     @click.option(
         "--from",
         "files",
+        is_eager=True,
         multiple=True,
         metavar="FILE",
         help="Work in memory on this corpus, with no server. Repeatable.",

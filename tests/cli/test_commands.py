@@ -50,6 +50,7 @@ def test_build_list_query_explain_and_drop(empty_store, run, write):
         ("drop good", 2, "--yes"),
         ("drop absent --yes", 1, "Unknown network"),
         ("export absent/a.tsv", 1, "absent/a.tsv: No such file"),
+        ("score a.csv --cue a --candidate b --store --from good.ptb", 2, "--from has none"),
         ("train lon --from good.ptb", 2, "--out"),
     ],
 )
