@@ -22,9 +22,12 @@ def cache() -> Path:
 def private_folder(*names: str) -> Path:
     """Return a folder in the home, made so that only its owner can enter it."""
     folder = home()
-    for name in ("", *names):
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    for name in names:
         folder /= name
-        folder.mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
+        if folder.stat().st_mode & 0o077:  # as a copy or a restored backup can be
+            folder.chmod(0o700)
     return folder
 
 

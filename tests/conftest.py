@@ -86,3 +86,4 @@ def empty_store(store):
 def _notices():
     """Undo what the command line does to the logger, so that caplog sees it."""
     log.handlers, log.propagate = [], True
+    log.setLevel("NOTSET")

@@ -3,8 +3,11 @@
 import re
 from pathlib import Path
 
+import click
 import pytest
+from click.testing import CliRunner
 
+from ctn.cli import main
 from scripts.command_reference import PAGE, contexts, reference
 
 ROOT = Path(__file__).parents[1]
@@ -22,7 +25,9 @@ def test_the_command_reference_is_current():
 def test_every_command_and_option_has_help():
     for context in contexts():
         assert context.command.help, context.command_path
-        assert all(getattr(option, "help", True) for option in context.command.params), context.command_path
+        assert all(option.help for option in context.command.params if isinstance(option, click.Option)), (
+            context.command_path
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -30,7 +35,7 @@ def test_links_lead_somewhere_and_commands_exist(page):
     text = page.read_text(encoding="utf-8")
     assert [link for link in re.findall(r"\]\(((?!http)[^)#]+)", text) if not (page.parent / link).exists()] == []
     options = {c.command_path: {name for option in c.command.params for name in option.opts} for c in contexts()}
-    for line in re.findall(r"(?:^ *|`)(ctn [a-z][^`\n|#]*)", text, re.MULTILINE):
+    for line in re.findall(r"(?:^ *|`)(ctn [a-z][^`\n|#&]*)", text, re.MULTILINE):
         paths = [path for path in options if f"{line} ".startswith(f"{path} ")]
         if len(paths) > 1:
             assert set(re.findall(r" (--[a-z-]+)", line)) <= options[max(paths, key=len)] | {"--help"}, line
@@ -65,9 +70,5 @@ def test_the_python_and_cypher_pages(empty_store, run, write, tmp_path, monkeypa
 
 
 def test_completion():
-    from click.testing import CliRunner
-
-    from ctn.cli import main
-
     typed = {"_CTN_COMPLETE": "bash_complete", "COMP_WORDS": "ctn query x --am", "COMP_CWORD": "3"}
     assert CliRunner().invoke(main, prog_name="ctn", env=typed).stdout == "plain,--among\n"

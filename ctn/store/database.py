@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Protocol
 
 import neo4j
@@ -50,25 +51,27 @@ class Database:
         malformed = ServerError(f"{uri!r} is no Neo4j address. Write it as bolt://HOST:7687.")
         if not uri.startswith(("bolt", "neo4j")):
             raise malformed
-        with self._translated():
-            try:
-                self.driver = neo4j.GraphDatabase.driver(
-                    uri,
-                    auth=None if password is None else (user, password),
-                    user_agent=f"ctn/{__version__}",
-                    telemetry_disabled=True,
-                    notifications_min_severity="OFF",
-                    connection_timeout=10,
-                    max_transaction_retry_time=10,
-                    fetch_size=-1,
-                )
-            except (ValueError, exceptions.ConfigurationError):
-                raise malformed from None
-            try:
-                self.version = self._checked_version()
-            except BaseException:
-                self.driver.close()
-                raise
+        self._open = partial(
+            neo4j.GraphDatabase.driver,
+            uri,
+            auth=None if password is None else (user, password),
+            user_agent=f"ctn/{__version__}",
+            telemetry_disabled=True,
+            notifications_min_severity="OFF",
+            connection_timeout=10,
+            max_transaction_retry_time=10,
+            initial_retry_delay=0.05,
+            fetch_size=-1,
+        )
+        try:
+            self.driver = self._open()
+        except (ValueError, exceptions.ConfigurationError):
+            raise malformed from None
+        try:
+            self.version = self._checked_version()
+        except BaseException:
+            self.driver.close()
+            raise
 
     def _checked_version(self) -> str:
         (kernel,) = self.run("CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' RETURN versions")
@@ -79,7 +82,7 @@ class Database:
 
     def run(self, query: str, /, **parameters: Any) -> Rows:
         """Run a statement as a transaction of its own. It is never repeated, since it may have been committed."""
-        with self._translated(), self.driver.session(database=self._name) as session:
+        with self._session() as session:
             return list(session.run(query, parameters))
 
     def write(self, *statements: str, **parameters: Any) -> Rows:
@@ -91,26 +94,40 @@ class Database:
         def work(transaction: neo4j.ManagedTransaction) -> Rows:
             return [list(transaction.run(statement, parameters)) for statement in statements][-1]
 
-        with self._translated(), self.driver.session(database=self._name, initial_retry_delay=0.05) as session:
+        with self._session() as session:
             return session.execute_write(work)
 
     @contextmanager
     def transaction(self, *, commit: bool = True) -> Iterator[Run]:
         """Yield what runs statements in one transaction. An error leaves none of them done."""
-        with self._translated(), self.driver.session(database=self._name) as session:
+        with self._session() as session:
             transaction = session.begin_transaction(timeout=0)  # a writer's lock must outlast a server's time-out
 
             def run(query: str, /, **parameters: Any) -> Rows:
                 with self._translated():
                     return list(transaction.run(query, parameters))
 
-            try:
-                yield run
-            except BaseException:
-                with suppress(exceptions.DriverError, exceptions.Neo4jError):
-                    transaction.rollback()
-                raise
+            yield run
             (transaction.commit if commit else transaction.rollback)()
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        """Yield a session. Closing it rolls back what is not committed."""
+        with self._translated():
+            session = self.driver.session(database=self._name)
+            try:
+                yield session
+            except Exception:
+                with suppress(exceptions.DriverError, exceptions.Neo4jError):
+                    session.close()
+                raise
+            except BaseException:
+                # Ctrl-C can leave a message half read, and an orderly close would wait for a query or a lock.
+                interrupted, self.driver = self.driver, self._open()
+                with suppress(Exception):
+                    interrupted.close()
+                raise
+            session.close()
 
     @contextmanager
     def _translated(self) -> Iterator[None]:

@@ -34,7 +34,7 @@ def refusal(path):
 @pytest.mark.parametrize("name", ENDLESS)
 def test_four_gigabytes_of_one_sentence(write, name):
     unit, message = ENDLESS[name]
-    path = write(gzip.compress(unit * (MEGABYTE // len(unit) + 1)) * 4000, name)
+    path = write(gzip.compress(unit.lstrip()) + gzip.compress(unit * (MEGABYTE // len(unit) + 1)) * 4000, name)
     said = refusal(path)
     assert f"{name}:1: " in said
     assert message in said

@@ -17,7 +17,7 @@ QUESTION = "sleep Y=cat (chase X=_ Y=dog past progressive) ?"
 def cache(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("platformdirs.user_cache_path", lambda name: folder)
+        patch.setenv("CTN_CACHE", str(folder))
         yield folder
 
 

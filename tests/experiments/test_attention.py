@@ -55,20 +55,7 @@ def test_agreement_is_spearmans_with_missing_scores_last():
 
 
 def test_it_probes_the_model_that_the_instrument_experiment_trained(run, tmp_path):
-    options = (
-        "--seeds",
-        1,
-        "--jobs",
-        1,
-        "--set",
-        "preset=quick",
-        "--set",
-        "epochs=2",
-        "--format",
-        "json",
-        "--out",
-        tmp_path,
-    )
+    options = "--seeds", 1, "--jobs", 1, "--set", "preset=quick", "--format", "json", "--out", tmp_path
     table = pd.DataFrame(json.loads(run("reproduce instruments --models gpt2", *options).stdout))
     result = run("reproduce attention --models hal-sum", *options)
     assert "Resuming: 1 of 3 jobs" in result.stderr

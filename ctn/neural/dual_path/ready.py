@@ -2,13 +2,11 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
@@ -16,6 +14,7 @@ import ctn
 from ctn.corpora.dual_path.designs import DESIGNS
 from ctn.corpora.dual_path.language import Language
 from ctn.corpora.dual_path.language_file import read_language
+from ctn.folders import cache, replacing
 from ctn.neural.dual_path.settings import preset
 from ctn.neural.dual_path.speaker import Speaker
 from ctn.progress import log, progress
@@ -37,19 +36,19 @@ def trained_speaker(
     digest = hashlib.blake2b(identity.encode(), digest_size=12)
     for module in sorted(Path(__file__).parent.glob("*.py")):  # whoever edits the equations wants them trained again
         digest.update(module.read_bytes())
-    file = platformdirs.user_cache_path("ctn") / "dual-path" / f"{digest.hexdigest()}.safetensors"
+    file = cache() / "dual-path" / f"{digest.hexdigest()}.safetensors"
     with suppress(OSError, SafetensorError):
         speaker.network.load_arrays(load_file(file))
         return speaker
 
-    with progress(f"Training the {model} model of {experiment}, once", settings.epochs) as advance:
+    log.info("Training the %s model of %s. It is kept for the next time.", model, experiment)
+    with progress("Training", settings.epochs) as advance:
         for _ in speaker.learn(DESIGNS[experiment](language, seed, settings.sentences, 0).training):
             advance(1)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        partial = file.with_suffix(f".{os.getpid()}.partial")
-        save_file(speaker.network.arrays(), partial)
-        partial.replace(file)
+        with replacing(file) as partial:
+            save_file(speaker.network.arrays(), partial)
     except (OSError, SafetensorError):
         log.warning("The model cannot be kept in %s, so it will be trained again next time.", file.parent)
     return speaker
