@@ -86,6 +86,8 @@ def english() -> ctn.Network:
 def some_words(network: ctn.Network, count: int, pos: str = "noun", seed: int = 0) -> list[str]:
     """Draw words as stimuli would: evenly from those that occur at least five times."""
     words = sorted(w for w, entry in network.corpus.lexicon.words.items() if entry.count >= 5 and entry.pos == pos)
+    speller = network.speller(words, [])
+    words = [word for word in words if speller.cue(word)[0] == (word,)]
     return np.random.default_rng(seed).choice(words, count, replace=False).tolist()
 
 

@@ -62,6 +62,7 @@ def store() -> Iterator[Figure]:
         wall, peak = command("build", *FILES, "-n", "english")
         yield under("ctn build, into a server that has just started", wall, 30)
         yield under("its memory", peak, 1.5, "GB")
+        yield under("ctn build, into that server again", command("build", *FILES, "-n", "again")[0], 30)
         yield under("the server's memory", server_gb(), None, "GB")
         call = warm_query(store, "english")
         yield under("a warm ctn.query call", call, 0.1)

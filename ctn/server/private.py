@@ -29,6 +29,11 @@ USER = "neo4j"
 _START_SECONDS = 600
 _HEARTBEAT_SECONDS = 120
 """After this long without a sign of life, another host's server counts as dead."""
+_JAVA_OPTIONS = (
+    *("-Xms512m", "-XX:MaxNewSize=384m", "-XX:+UseParallelGC"),  # little memory, unless the data needs it
+    # With less inlining the compiler needs half the time, which on two cores it takes from the first build.
+    *("-XX:MaxInlineLevel=3", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=500", "-XX:Tier3DelayOn=1"),
+)
 _OPENED = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 
 
@@ -167,7 +172,7 @@ class PrivateServer:
         command = [
             str(JAVA),
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
-            *(heap, "-Xms512m", "-XX:MaxNewSize=384m", "-XX:+UseParallelGC", f"-Dctn.state={self._state}"),
+            *(heap, *_JAVA_OPTIONS, f"-Dctn.state={self._state}"),
             *("-cp", os.pathsep.join([str(library() / "*"), str(self.folder / "plugins" / "ctn.jar")]), "ctn.Launcher"),
             *(self._marker, f"--config-dir={self.folder / 'conf'}", "--console-mode"),
         ]

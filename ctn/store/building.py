@@ -1,6 +1,7 @@
 """Writing a network's words, phrases, links and sentences: as a new build, or into the one that is there."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from ctn import __version__
@@ -21,26 +22,36 @@ IN_PLACE = 50_000
 @rare_collections()
 def stage_build(writer: Writer, corpus: Corpus, uid: str | None = None) -> Header:
     """Write a corpus's network where no reader looks yet, and return the header that would make it current."""
-    structure = Structure(corpus)
-    sizes = (corpus.size, len(structure.words), len(structure.phrases), structure.links)
     prefixes = (uid or writer.stage(), writer.stage(), new_id())
-    header = Header(writer.name, FORMAT, __version__, *prefixes, corpus.keep, corpus.language, corpus.digest(), *sizes)
-    total = structure.size + header.links + 2 * len(corpus.sentences) + len(corpus.lexicon.forms)
-    with progress(f"Storing {writer.name}", total) as advance:
+    header = Header(writer.name, FORMAT, __version__, *prefixes, corpus.keep, corpus.language, "", corpus.size, 0, 0, 0)
+    words, forms = corpus.lexicon.words, corpus.lexicon.forms
 
-        def send(query: str, rows: Iterable[object]) -> list[str]:
-            return writer.send(header.build, query, rows, advance)
+    def send(query: str, rows: Iterable[object]) -> list[str]:
+        return writer.send(header.build, query, rows, advance)
 
-        ids = send(cypher.CREATE_NODES["Word"], records.word_rows(header, corpus.lexicon.words))
+    with ThreadPoolExecutor(1) as meanwhile:
+        derived = meanwhile.submit(_derive, corpus)
+        with progress(
+            f"Storing the words and sentences of {writer.name}", len(words) + len(forms) + len(corpus.sentences)
+        ) as advance:
+            ids = send(cypher.CREATE_NODES["Word"], records.word_rows(header, words))
+            send(cypher.CREATE_NODES["Form"], records.form_rows(header, forms))
+            sentences = send(cypher.CREATE_NODES["Sentence"], records.sentence_rows(header, corpus.sentences))
+        structure, digest = derived.result()
+    with progress(
+        "Storing its phrases and links", len(structure.phrases) + structure.links + len(sentences)
+    ) as advance:
         ids += send(cypher.CREATE_NODES["Phrase"], records.phrase_rows(header, structure))
         send(cypher.CREATE_LINKS, records.link_rows(structure, ids))
-        sentences = send(cypher.CREATE_NODES["Sentence"], records.sentence_rows(header, corpus.sentences))
-        send(
-            cypher.CREATE_ROOTS,
-            ([sentence, ids[root]] for sentence, root in zip(sentences, structure.roots, strict=True)),
-        )
-        send(cypher.CREATE_NODES["Form"], records.form_rows(header, corpus.lexicon.forms))
-    return header
+        send(cypher.CREATE_ROOTS, zip(sentences, map(ids.__getitem__, structure.roots), strict=True))
+    return replace(header, digest=digest, words=len(words), phrases=len(structure.phrases), links=structure.links)
+
+
+def _derive(corpus: Corpus) -> tuple[Structure, str]:
+    """Work out a corpus's structure and digest, while the server is busy with what needs neither."""
+    structure = Structure(corpus)
+    _ = structure.graph, structure.digests, structure.names
+    return structure, corpus.digest()
 
 
 def check_settings(header: Header, keep: str, language: str) -> None:
