@@ -68,7 +68,9 @@ def store() -> Iterator[Figure]:
         yield under("a warm ctn.query call", call, 0.1)
         yield at_most("the same, beside two scipy passes", call, 2 * spread_and_scipy(english())[1], 4)
         yield under(
-            "the ctn query process", seconds(lambda: command("query", "write letter", "--role", "with"), 5), 1.5
+            "the ctn query process",
+            seconds(lambda: command("query", "write letter", "--role", "with", "-n", "english"), 5),
+            1.5,
         )
         yield under("ctn --help", seconds(lambda: command("--help"), 5), 0.3)
 
