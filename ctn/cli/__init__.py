@@ -3,7 +3,10 @@
 Its modules import the library inside their commands, so that ``ctn --help`` loads nothing heavy.
 """
 
+import _thread
 import logging
+import sys
+import threading
 from typing import Any
 
 import click
@@ -19,12 +22,23 @@ class _Notices(logging.Handler):
         click.echo(record.getMessage(), err=True)
 
 
+def _in_finaliser(failure: "sys.UnraisableHookArgs") -> None:
+    """Press Ctrl-C again if a finaliser swallowed it, and let the driver drop an interrupted connection in silence."""
+    if isinstance(failure.exc_value, KeyboardInterrupt):
+        again = threading.Timer(0.05, _thread.interrupt_main)
+        again.daemon = True
+        again.start()
+    elif not str(getattr(failure.object, "__module__", "")).startswith("neo4j"):
+        sys.__unraisablehook__(failure)
+
+
 class _Main(click.Group):
     """Turns a user's mistake into one line."""
 
     def invoke(self, context: click.Context) -> Any:
         log.handlers, log.propagate = [_Notices()], False
         log.setLevel(logging.INFO)
+        sys.unraisablehook = _in_finaliser
         try:
             return super().invoke(context)
         except CtnError as error:
