@@ -12,7 +12,7 @@ from scipy import sparse
 from ctn.files import File
 from ctn.folders import replacing
 from ctn.network.memory import Network
-from ctn.network.spread import levels
+from ctn.network.search import levels
 
 _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 

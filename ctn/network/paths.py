@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ctn.network.graph import Cuts, Graph
-from ctn.network.spread import levels, log_activation
+from ctn.network.search import levels
+from ctn.network.spread import log_activation
 from ctn.scoring import TIE_DECIMALS
 
 Chain = tuple[int, "Chain"] | None

@@ -9,6 +9,7 @@ import numpy as np
 from numba import njit
 
 from ctn.network.graph import Arrays, Cuts, Graph
+from ctn.network.search import between, cut_array, is_cut, part_of, search
 from ctn.parallel import cores, shared_out
 
 Source = tuple[int, Cuts]
@@ -23,57 +24,49 @@ class Arrivals(NamedTuple):
 
 _FAINT = 1e-250
 """Below this a double is about to underflow, and the pass starts again in logarithms."""
+_NODES_A_TARGET = 4000
+"""With fewer nodes than this for each target, finding the part between them and the source does not pay."""
 
 
 def log_activation(graph: Graph, source: int, cuts: Cuts, targets: np.ndarray) -> np.ndarray:
     """Return ln of the activation that `source` gives each of `targets`: minus infinity where none arrives."""
-    return spread_all(graph, {(source, cuts): targets})[source, cuts].logs
+    return _arrivals(graph.arrays, ((source, cuts), targets)).logs
 
 
 def spread_all(graph: Graph, wanted: Mapping[Source, np.ndarray]) -> dict[Source, Arrivals]:
-    """Spread from many sources, each as far as its own targets, on every core or on the cluster."""
-    found = shared_out(partial(_spread_on_threads, graph.arrays), list(wanted.items()))
+    """Spread from many sources, each to its own targets, on every core or on the cluster."""
+    found = shared_out(partial(_on_threads, graph.arrays), list(wanted.items()))
     return dict(zip(wanted, found, strict=True))
 
 
-def _spread_on_threads(graph: Arrays, todo: Sequence[tuple[Source, np.ndarray]]) -> list[Arrivals]:
-    threads = min(cores(), len(todo) // 4)
-    if threads < 2:
-        return _spread_in_turn(graph, todo)
-    with ThreadPoolExecutor(threads) as pool:
-        parts = list(pool.map(partial(_spread_in_turn, graph), [todo[start::threads] for start in range(threads)]))
-    return [parts[place % threads][place // threads] for place in range(len(todo))]
+def _on_threads(graph: Arrays, todo: Sequence[tuple[Source, np.ndarray]]) -> list[Arrivals]:
+    with ThreadPoolExecutor(cores()) as pool:
+        return list((pool.map if len(todo) > 2 else map)(partial(_arrivals, graph), todo))
 
 
-def _spread_in_turn(graph: Arrays, todo: Sequence[tuple[Source, np.ndarray]]) -> list[Arrivals]:
-    size = len(graph.strengths)
-    state, queue, level = np.zeros((size, 2)), np.empty(size + 1, np.uint32), np.zeros(size, np.int32)
-    results = []
-    for (source, cuts), nodes in todo:
-        targets = np.asarray(nodes, np.uint32)
-        logs = _spread(graph, source, _as_array(cuts), targets, state, queue, level)
-        if logs is None:
-            level = _search(graph, source, _as_array(cuts))[0]
-            logs = _spread_in_logs(graph, source, _as_array(cuts))[targets]
-        results.append(Arrivals(logs, level[targets]))
-    return results
+def _arrivals(graph: Arrays, wanted: tuple[Source, np.ndarray]) -> Arrivals:
+    (source, pairs), targets = wanted
+    cuts, targets = cut_array(pairs), np.asarray(targets, np.int64)
+    few = len(targets) * _NODES_A_TARGET < len(graph.strengths)
+    nodes = between(graph, source, cuts, targets, len(graph.neighbours) // 2) if few else None
+    return over_all(graph, source, cuts, targets) if nodes is None else over_part(graph, nodes, source, cuts, targets)
 
 
-def levels(graph: Graph, source: int, cuts: Cuts = ()) -> np.ndarray:
-    """Return the number of links from `source` to each node, or -1 where no path leads."""
-    return _search(graph.arrays, source, _as_array(cuts))[0]
+def over_part(graph: Arrays, nodes: np.ndarray, source: int, cuts: np.ndarray, targets: np.ndarray) -> Arrivals:
+    """Spread only over `nodes` from `between`. Every sum keeps its terms and their order, so no bit changes."""
+    places = nodes.searchsorted(cuts)
+    inner_cuts = places[(nodes.take(places, mode="clip") == cuts).all(axis=1)]
+    return over_all(part_of(graph, nodes), int(nodes.searchsorted(source)), inner_cuts, nodes.searchsorted(targets))
 
 
-def _as_array(cuts: Cuts) -> np.ndarray:
-    return np.array(cuts, np.int64).reshape(-1, 2)
-
-
-@njit(cache=True, nogil=True, inline="always")
-def _is_cut(cuts: np.ndarray, start: int, end: int) -> bool:
-    found = False
-    for cut in range(len(cuts)):
-        found |= (cuts[cut, 0] == start) & (cuts[cut, 1] == end)
-    return found
+def over_all(graph: Arrays, source: int, cuts: np.ndarray, targets: np.ndarray) -> Arrivals:
+    """Spread over the whole graph."""
+    state, level = np.zeros((len(graph.strengths), 2)), np.zeros(len(graph.strengths), np.int32)
+    activation = _spread(graph, source, cuts, targets, state, level)
+    if activation is None:
+        return Arrivals(in_logs(graph, source, cuts)[targets], search(graph, source, cuts)[0][targets])
+    with np.errstate(divide="ignore"):
+        return Arrivals(np.log(activation, out=activation), level[targets])
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -86,104 +79,80 @@ def _touches_cut(cuts: np.ndarray, node: int) -> bool:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _spread(
-    graph: Arrays,
-    source: int,
-    cuts: np.ndarray,
-    targets: np.ndarray,
-    state: np.ndarray,
-    queue: np.ndarray,
-    level: np.ndarray,
+    graph: Arrays, source: int, cuts: np.ndarray, targets: np.ndarray, state: np.ndarray, level: np.ndarray
 ) -> np.ndarray | None:
-    """Return the targets' log activation, or None if doubles cannot hold it. `state` comes and goes as zeros.
+    """Return the targets' activation, or None if doubles cannot hold it. `state` comes as zeros.
 
     ``state[v, 0]`` gathers what reaches v first, so it is 0 until v is found. ``state[v, 1]`` is what v offers each
     unit of a link's weight: nothing before its level's turn, its first arrival during it, its whole activation after.
     A node's activation is then the sum of its neighbours' offers, and the inner loop needs no branch.
     """
     starts, neighbours, weights, strengths = graph
+    queue = np.empty(len(strengths) + 1, np.uint32)
     state[source, 0], queue[0] = 1.0, source
-    begin, end, depth, pending, faintest = 0, 1, 0, 0, 1.0
+    begin, end, depth = 0, 1, 0
     while begin < end and strengths[source] > 0:
-        for place in range(begin, end):
-            node = queue[place]
+        nodes, tail = queue[begin:end], np.uint64(end)
+        _sort(nodes, len(strengths))
+        for node in nodes:
             state[node, 1], level[node] = state[node, 0] / strengths[node], depth
-            faintest = min(faintest, state[node, 1])
-        while pending < len(targets) and state[targets[pending], 0] > 0:
-            pending += 1
-        if faintest < _FAINT or pending == len(targets):
-            break
-        activation, tail = np.empty(end - begin), end
-        for place in range(begin, end):
-            node = queue[place]
+            if state[node, 1] < _FAINT:
+                return None
+        offers = np.empty(len(nodes))
+        for place, node in enumerate(nodes):
             offer, total = state[node, 1], 0.0
             if _touches_cut(cuts, node):
-                total = _gather(graph, node, cuts, state)
                 for link in range(starts[node], starts[node + 1]):
-                    other = neighbours[link]
-                    if not _is_cut(cuts, node, other):
+                    other, weight = neighbours[link], weights[link]
+                    if not is_cut(cuts, node, other):
                         queue[tail] = other
-                        tail += state[other, 0] == 0
-                        state[other, 0] += offer * weights[link]
+                        tail += np.uint64(state[other, 0] == 0)
+                        state[other, 0] += offer * weight
+                    if not is_cut(cuts, other, node):
+                        total += state[other, 1] * weight
             else:
                 for link in range(starts[node], starts[node + 1]):
                     other, weight = neighbours[link], weights[link]
-                    queue[np.uint64(tail)] = other
-                    tail += state[other, 0] == 0
+                    queue[tail] = other
+                    tail += np.uint64(state[other, 0] == 0)
                     state[other, 0] += offer * weight
                     total += state[other, 1] * weight
-            activation[place - begin] = total if place else 1.0
-        for place in range(begin, end):
-            state[queue[place], 1] = activation[place - begin] / strengths[queue[place]]
-        begin, end, depth = end, tail, depth + 1
+            offers[place] = (total if depth else 1.0) / strengths[node]
+        for place, node in enumerate(nodes):
+            state[node, 1] = offers[place]
+        begin, end, depth = end, np.int64(tail), depth + 1
 
-    # The pass stops before the level of the last targets, which is the dearest: they alone gather their activation.
-    for place in range(begin, end):
-        state[queue[place], 0] = -1.0
-    result = np.empty(len(targets))
+    activation = np.empty(len(targets))
     for place, node in enumerate(targets):
-        offer = _gather(graph, node, cuts, state) / strengths[node] if state[node, 0] < 0 else state[node, 1]
-        result[place] = 0.0 if node == source else np.log(offer * strengths[node])
-    for place in range(end):
-        state[queue[place], 0] = state[queue[place], 1] = 0.0
-    return None if faintest < _FAINT else result
+        activation[place] = 1.0 if node == source else state[node, 1] * strengths[node]
+    return activation
 
 
 @njit(cache=True, nogil=True)
-def _gather(graph: Arrays, node: int, cuts: np.ndarray, state: np.ndarray) -> float:
-    total = 0.0
-    for link in range(graph.starts[node], graph.starts[node + 1]):
-        if not _is_cut(cuts, graph.neighbours[link], node):
-            total += state[graph.neighbours[link], 1] * graph.weights[link]
-    return total
+def _sort(nodes: np.ndarray, size: int) -> None:
+    """Sort different numbers below `size`. A level in order reads memory in order, which large networks need."""
+    if len(nodes) * 64 < size:
+        nodes.sort()
+        return
+    present, place, last = np.zeros(size, np.uint8), np.uint64(0), nodes.max()
+    for node in nodes:
+        present[node] = 1
+    for node in range(last + np.uint32(1)):
+        nodes[place] = node
+        place += present[node]
 
 
 @njit(cache=True, nogil=True)
-def _search(graph: Arrays, source: int, cuts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each node's level, and the nodes that were reached in the order of their levels."""
-    level = np.full(len(graph.strengths), -1, np.int32)
-    queue = np.empty(len(level), np.uint32)
-    level[source], queue[0], done, found = 0, source, 0, 1
-    while done < found:
-        node = queue[done]
-        done += 1
-        for other in graph.neighbours[graph.starts[node] : graph.starts[node + 1]]:
-            if level[other] < 0 and not _is_cut(cuts, node, other):
-                level[other], queue[found] = level[node] + 1, other
-                found += 1
-    return level, queue[:found]
-
-
-@njit(cache=True, nogil=True)
-def _spread_in_logs(graph: Arrays, source: int, cuts: np.ndarray) -> np.ndarray:
+def in_logs(graph: Arrays, source: int, cuts: np.ndarray) -> np.ndarray:
     """Return every node's log activation, however far away. Several times slower than `_spread`."""
-    level, order = _search(graph, source, cuts)
+    level, order = search(graph, source, cuts)
     first, whole = np.full(len(level), -np.inf), np.full(len(level), -np.inf)
     first[source] = whole[source] = 0.0
     for gathering_whole in (False, True):
         for node in order[1:]:
             for link in range(graph.starts[node], graph.starts[node + 1]):
                 other = graph.neighbours[link]
-                if _is_cut(cuts, other, node):
+                if is_cut(cuts, other, node):
                     continue
                 share = np.log(graph.weights[link] / graph.strengths[other])
                 nearer = level[other] == level[node] - 1

@@ -4,19 +4,48 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctn import Cue
-from ctn.network.spread import _as_array, _spread_in_logs, log_activation
+from ctn.network.graph import Graph
+from ctn.network.search import between, cut_array
+from ctn.network.spread import in_logs, log_activation, over_all, over_part
 from tests.helpers import corpora, network_of
 
 
 @given(corpora, st.data())
-def test_the_pass_in_logarithms_and_the_early_stop_change_nothing(trees, data):
+def test_the_pass_in_logarithms_and_over_a_part_change_nothing(trees, data):
     structure = network_of(trees).structure
     cue = data.draw(st.lists(st.sampled_from(structure.words), min_size=1, max_size=4))
     some = np.array(data.draw(st.lists(st.integers(0, structure.size - 1), max_size=3)), int)
     for source, cuts in structure.sources(cue):
         whole = log_activation(structure.graph, source, cuts, np.arange(structure.size))
-        assert _spread_in_logs(structure.graph.arrays, source, _as_array(cuts)) == pytest.approx(whole)
-        assert list(log_activation(structure.graph, source, cuts, some)) == list(whole[some])
+        graph, closed = structure.graph.arrays, cut_array(cuts)
+        assert in_logs(graph, source, closed) == pytest.approx(whole)
+        nodes = between(graph, source, closed, some, 10**9)
+        assert list(over_part(graph, nodes, source, closed, some).logs) == list(whole[some])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_few_targets_in_a_large_graph_get_the_same_bits_from_a_small_part(seed):
+    chance, size = np.random.default_rng(seed), 5000
+    ends, others = chance.integers(size, size=6000), (size * chance.random(6000) ** 3).astype(int)  # with hubs
+    ends, others = ends[ends != others], others[ends != others]
+    graph, source = Graph(size, ends, others, chance.integers(1, 9, len(ends))), ends[0]
+    cuts = cut_array(
+        [(others[link], ends[link]) for link in range(0, len(ends), 20)] + [(source, others[0])] * (seed % 2)
+    )
+    targets = chance.integers(size, size=1 + seed)
+    whole = over_all(graph.arrays, source, cuts, targets)
+    nodes = between(graph.arrays, source, cuts, targets, 10**9)
+    part, reached = over_part(graph.arrays, nodes, source, cuts, targets), whole.logs > -np.inf
+    assert len(nodes) < size / 2
+    assert list(part.logs) == list(whole.logs)
+    assert log_activation(graph, source, tuple(cuts), targets[:1]) == whole.logs[0]
+    assert list(part.distances[reached]) == list(whole.distances[reached])
+
+
+def test_the_search_for_a_part_gives_up_at_its_budget():
+    chain = Graph(100, range(99), range(1, 100), [1] * 99).arrays
+    assert len(between(chain, 0, cut_array(()), np.array([99]), 1000)) == 100
+    assert between(chain, 0, cut_array(()), np.array([99]), 50) is None
 
 
 @given(corpora)

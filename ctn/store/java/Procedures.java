@@ -48,10 +48,15 @@ public class Procedures {
         require(among == null || among.stream().allMatch(String.class::isInstance), "among must be a list of words.");
         int top = options.top(among == null ? 10 : 0);
         return Networks.read(tx, network, net -> {
-            List<String> candidates = among == null
-                    ? Ranking.candidates(net, cue == null ? List.of() : cue, role, pos)
-                    : among.stream().map(String.class::cast).distinct().toList();
-            return Ranking.rank(net, nodes(net, cue), candidates, !"activation".equals(measure), top).stream();
+            int[] sources = nodes(net, cue);
+            boolean fit = !"activation".equals(measure);
+            if (among == null) {
+                int[] words = Ranking.candidates(net, sources, role, pos);
+                return Ranking.rank(net, sources, words, place -> net.words.get(words[place]).name(), fit, top).stream();
+            }
+            List<String> names = among.stream().map(String.class::cast).distinct().toList();
+            int[] words = names.stream().mapToInt(name -> net.index.getOrDefault(name, sources[0])).toArray();
+            return Ranking.rank(net, sources, words, names::get, fit, top).stream();
         });
     }
 

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Scores candidates for a cue and puts them in order. */
@@ -21,16 +23,16 @@ public final class Ranking {
     }
 
     /** Returns the words outside the cue that have this role and part of speech; null asks for neither. */
-    static List<String> candidates(Snapshot net, List<String> cue, String role, String pos) {
-        return net.words.stream()
-                .filter(word -> (role == null || word.roles().contains(role)) && (pos == null || pos.equals(word.pos())))
-                .map(Snapshot.Word::name)
-                .filter(name -> !cue.contains(name))
-                .toList();
+    static int[] candidates(Snapshot net, int[] cue, String role, String pos) {
+        return IntStream.range(0, net.words.size())
+                .filter(node -> !holds(cue, node)
+                        && (role == null || net.words.get(node).roles().contains(role))
+                        && (pos == null || pos.equals(net.words.get(node).pos())))
+                .toArray();
     }
 
-    static List<Row> rank(Snapshot net, int[] cue, List<String> candidates, boolean fit, int top) {
-        int[] nodes = candidates.stream().mapToInt(word -> net.index.getOrDefault(word, cue[0])).toArray();
+    /** Ranks `nodes`, which `names` names by their places. A word that the network lacks stands as any cue word. */
+    static List<Row> rank(Snapshot net, int[] cue, int[] nodes, IntFunction<String> names, boolean fit, int top) {
         double[] scores = new double[nodes.length];
         List<double[]> spreads = IntStream.of(cue).parallel()
                 .mapToObj(source -> new Spread(net, source, net.cuts(cue, source)).logActivation(nodes))
@@ -43,19 +45,19 @@ public final class Ranking {
                 scores[place] -= (cue.length - 1) * Math.log(net.strengths[nodes[place]] / net.totalStrength);
             }
         }
-        long[] keys = Arrays.stream(scores).mapToLong(Ranking::rounded).toArray(), sorted = keys.clone();
-        Arrays.sort(sorted);
+        long[] keys = Arrays.stream(scores).mapToLong(Ranking::rounded).toArray();
+        long least = top < keys.length ? leastOfBest(keys, top) : Long.MIN_VALUE;
         for (int place = 0; place < nodes.length; place++) {
-            if (top >= nodes.length || keys[place] >= sorted[nodes.length - top]) order.add(place);
+            if (keys[place] >= least) order.add(place);
         }
-        order.sort(Comparator.<Integer>comparingLong(place -> ~keys[place]).thenComparing(candidates::get, Snapshot.BY_CODE_POINT));
+        order.sort(Comparator.<Integer>comparingLong(place -> ~keys[place]).thenComparing(names::apply, Snapshot.BY_CODE_POINT));
 
         long[] together = net.together(cue);
         List<Row> rows = new ArrayList<>();
         for (int place : order.subList(0, Math.min(top, order.size()))) {
             Row row = new Row();
             rows.add(row);
-            row.word = candidates.get(place);
+            row.word = names.apply(place);
             boolean known = net.index.containsKey(row.word);
             row.together = known ? together[nodes[place]] : 0;
             if (scores[place] > Double.NEGATIVE_INFINITY) {
@@ -66,6 +68,15 @@ public final class Ranking {
             }
         }
         return rows;
+    }
+
+    private static long leastOfBest(long[] keys, int top) {
+        PriorityQueue<Long> best = new PriorityQueue<>();
+        for (long key : keys) {
+            if (best.size() < top || key > best.peek()) best.add(key);
+            if (best.size() > top) best.remove();
+        }
+        return best.peek();
     }
 
     private static boolean holds(int[] cue, int node) {

@@ -35,6 +35,7 @@ record Spread(Snapshot net, int source, long[] cuts) {
         queue[0] = source;
         state[2 * source] = 1;
         for (int begin = 0, end = 1; begin < end && strengths[source] > 0; ) {
+            sort(queue, begin, end);
             for (int place = begin; place < end; place++) {
                 int node = queue[place];
                 if ((state[2 * node + 1] = state[2 * node] / strengths[node]) < FAINT) return null;
@@ -49,6 +50,21 @@ record Spread(Snapshot net, int source, long[] cuts) {
             end = tail;
         }
         return state;
+    }
+
+    /** Sorts a level's nodes, so that the pass reads memory in order. */
+    private void sort(int[] queue, int begin, int end) {
+        if (end - begin < net.size / 1024) {
+            Arrays.sort(queue, begin, end);
+            return;
+        }
+        long[] present = new long[net.size / 64 + 1];
+        for (int place = begin; place < end; place++) present[queue[place] >> 6] |= 1L << queue[place];
+        for (int word = 0, place = begin; place < end; word++) {
+            for (long bits = present[word]; bits != 0; bits &= bits - 1) {
+                queue[place++] = 64 * word + Long.numberOfTrailingZeros(bits);
+            }
+        }
     }
 
     /** Gathers one level's activation, passes its first arrivals on, and returns the queue's new end. */
