@@ -1,8 +1,11 @@
 """Writing a network's words, phrases, links and sentences: as a new build, or into the one that is there."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from itertools import chain
+from operator import itemgetter
 
 from ctn import __version__
 from ctn.collector import rare_collections
@@ -26,25 +29,28 @@ def stage_build(writer: Writer, corpus: Corpus, uid: str | None = None) -> Heade
     header = Header(writer.name, FORMAT, __version__, *prefixes, corpus.keep, corpus.language, "", corpus.size, 0, 0, 0)
     words, forms = corpus.lexicon.words, corpus.lexicon.forms
 
-    def send(query: str, rows: Iterable[object]) -> list[str]:
-        return writer.send(header.build, query, rows, advance)
-
     with ThreadPoolExecutor(1) as meanwhile:
         derived = meanwhile.submit(_derive, corpus)
-        with progress(
-            f"Storing the words and sentences of {writer.name}", len(words) + len(forms) + len(corpus.sentences)
-        ) as advance:
-            ids = send(cypher.CREATE_NODES["Word"], records.word_rows(header, words))
-            send(cypher.CREATE_NODES["Form"], records.form_rows(header, forms))
-            sentences = send(cypher.CREATE_NODES["Sentence"], records.sentence_rows(header, corpus.sentences))
+        size = len(words) + len(forms) + len(corpus.sentences)
+        with progress(f"Storing the words and sentences of {writer.name}", size) as advance:
+            send = partial(writer.send, header.build, advance=advance)
+            ids = _create(send, "Word", records.word_rows(header, words))
+            _create(send, "Form", records.form_rows(header, forms))
+            sentences = _create(send, "Sentence", records.sentence_rows(header, corpus.sentences))
         structure, digest = derived.result()
-    with progress(
-        "Storing its phrases and links", len(structure.phrases) + structure.links + len(sentences)
-    ) as advance:
-        ids += send(cypher.CREATE_NODES["Phrase"], records.phrase_rows(header, structure))
+    size = len(structure.phrases) + structure.links + len(sentences)
+    with progress("Storing its phrases and links", size) as advance:
+        send = partial(writer.send, header.build, advance=advance)
+        ids += _create(send, "Phrase", records.phrase_rows(header, structure))
         send(cypher.CREATE_LINKS, records.link_rows(structure, ids))
         send(cypher.CREATE_ROOTS, zip(sentences, map(ids.__getitem__, structure.roots), strict=True))
     return replace(header, digest=digest, words=len(words), phrases=len(structure.phrases), links=structure.links)
+
+
+def _create(send: Callable[..., list[str]], label: str, rows: Iterator[records.Properties]) -> list[str]:
+    """Make a node of each row, and return their ids. All rows have the first one's properties."""
+    first = next(rows, None)
+    return send(cypher.create_nodes(label, first), map(itemgetter(*first), chain([first], rows))) if first else []
 
 
 def _derive(corpus: Corpus) -> tuple[Structure, str]:

@@ -103,6 +103,7 @@ def writing(database: Database, name: str) -> Iterator[Writer]:
     _prepare(database)
     try:
         with _locked(database, name) as writer:
+            _sweep(writer)  # what a killed writer left may be taking the room that this one needs
             yield writer
     except Exception:
         with suppress(CtnError):
@@ -135,19 +136,24 @@ def _prepare(database: Database) -> None:
 
 
 def _tidy(database: Database, name: str) -> None:
-    """Sweep up what this write retired, and what a killed one left."""
+    """Sweep up what this write retired, or staged in vain."""
     with _locked(database, name) as writer:
-        for (prefix,) in database.run(cypher.LEFTOVERS, name=name):
-            for lane in _lanes(prefix):
-                database.run(cypher.LOCK, lock=lane)
-            with progress("Removing old data", len(cypher.SWEEP)) as advance:
-                for statement in cypher.SWEEP.values():
-                    database.run(statement, prefix=prefix)
-                    advance(1)
-            shutil.rmtree(model_folder(prefix), ignore_errors=True)
-            database.run(cypher.UNMARK_LEFTOVER, prefix=prefix)
+        _sweep(writer)
         if writer.header:
             used = {model["file"] for model in under(writer.run, cypher.UNDER["Model"], writer.header.uid)}
             for file in model_folder(writer.header.uid).glob("*"):
                 if file.name not in used:
                     file.unlink()
+
+
+def _sweep(writer: Writer) -> None:
+    run = writer.database.run
+    for (prefix,) in run(cypher.LEFTOVERS, name=writer.name):
+        for lane in _lanes(prefix):
+            run(cypher.LOCK, lock=lane)
+        with progress("Removing old data", len(cypher.SWEEP)) as advance:
+            for statement in cypher.SWEEP.values():
+                run(statement, prefix=prefix)
+                advance(1)
+        shutil.rmtree(model_folder(prefix), ignore_errors=True)
+        run(cypher.UNMARK_LEFTOVER, prefix=prefix)
