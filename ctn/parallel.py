@@ -26,6 +26,8 @@ Workers = int | Executor | None
 """A number of local processes, an executor of the caller's own, or None for the `cluster` or else a process a core."""
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1")
+# Otherwise glibc returns each training step's arrays to the system, and the next step waits for new pages.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 
 
 class _Cluster(NamedTuple):
@@ -82,7 +84,8 @@ def executor_for(workers: Workers, tasks: int) -> Iterator[Executor | None]:
         yield None
     else:
         # Unlike multiprocessing's, these workers do not run the user's script again.
-        pool = loky.ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD)
+        variables = _ONE_THREAD | _KEEP_MEMORY
+        pool = loky.ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(os.getpid(),), env=variables)
         try:
             yield pool
         except BrokenExecutor:

@@ -65,6 +65,9 @@ class Weights(NamedTuple):
 class Trainable(Scorer, Protocol):
     """A Scorer that is learned from a corpus.
 
+    Experiments use two more methods where a class has them: if ``stacks(settings)``, several seeds go to
+    ``train_many(corpora, settings, seeds)`` at once.
+
     Attributes
     ----------
     presets : dict

@@ -3,12 +3,13 @@
 import dataclasses
 import hashlib
 import json
+import math
 import platform
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,11 +21,14 @@ import ctn
 from ctn.errors import InputError
 from ctn.folders import cache as cache_folder
 from ctn.folders import replacing
-from ctn.parallel import Workers, finished
+from ctn.parallel import Workers, finished, width
 from ctn.progress import log, progress, without_progress
 
 Rows = Mapping[str, list[dict[str, Any]]]
 """What a job returns: named tables, each a list of rows whose values can be written as JSON."""
+
+_STACK = 16
+"""The most jobs that are done together. More gain nothing, and an interruption would lose more."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,18 +44,15 @@ class Job:
     arguments : mapping
         All that the result depends on: JSON values, settings, dataclasses, or objects with a ``digest()``. They hold
         the contents of input files and never their paths, since a worker may be on another machine.
+    together : callable, optional
+        Takes the `arguments` of several jobs of this model, and returns what `work` would for each, but sooner.
     """
 
     model: str
     seed: int
     work: Callable[..., Rows]
     arguments: Mapping[str, Any]
-
-    def __call__(self) -> Rows:
-        start = time.process_time()
-        with without_progress():
-            rows = self.work(**self.arguments)
-        return {**rows, "jobs": [{"cpu_seconds": round(time.process_time() - start, 2)}]}
+    together: Callable[[Sequence[Mapping[str, Any]]], list[Rows]] | None = None
 
     def file_name(self) -> str:
         """Return a name that changes with the job's arguments, ctn's source and the numerical libraries."""
@@ -100,9 +101,10 @@ def run_jobs(jobs: Sequence[Job], run: Run) -> dict[str, pd.DataFrame]:
         log.info("Resuming: %d of %d jobs are done already, with the same settings and code.", len(results), len(jobs))
     if left:
         with progress(f"Running {len(left)} job{'s' * (len(left) > 1)}", len(left)) as advance:
-            for place, rows in finished([jobs[index] for index in left], run.workers):
-                results[left[place]] = _save(rows, files[left[place]])
-                advance(1)
+            tasks = _tasks(jobs, left, width(run.workers))
+            for place, done in finished([partial(_do, [jobs[index] for index in task]) for task in tasks], run.workers):
+                results |= {index: _save(rows, files[index]) for index, rows in zip(tasks[place], done, strict=True)}
+                advance(len(done))
     if not (run.out or run.kept):
         for file in files:
             file.unlink(missing_ok=True)
@@ -112,6 +114,27 @@ def run_jobs(jobs: Sequence[Job], run: Run) -> dict[str, pd.DataFrame]:
         for name, table in results[index].items():
             tables[name].extend({"model": job.model, "seed": job.seed, **row} for row in table)
     return {name: pd.DataFrame(table) for name, table in tables.items()}
+
+
+def _tasks(jobs: Sequence[Job], left: Sequence[int], workers: int) -> list[Sequence[int]]:
+    """Divide the jobs that are `left` into tasks. Stacks go first, as they take longest, and fill all workers alike."""
+    stackable: dict[str, list[int]] = defaultdict(list)
+    for index in left:
+        if jobs[index].together:
+            stackable[jobs[index].model].append(index)
+    stacks: list[Sequence[int]] = []
+    for own in stackable.values():
+        count = min(len(own), workers * math.ceil(len(own) / (workers * _STACK)))
+        stacks += (own[start::count] for start in range(count))
+    return stacks + [[index] for index in left if not jobs[index].together]
+
+
+def _do(jobs: Sequence[Job]) -> list[Rows]:
+    start, first = time.process_time(), jobs[0]
+    with without_progress():
+        done = first.together([job.arguments for job in jobs]) if first.together else [first.work(**first.arguments)]
+    cost = {"cpu_seconds": round((time.process_time() - start) / len(jobs), 2)}
+    return [{**rows, "jobs": [cost]} for rows in done]
 
 
 def provenance(experiment: str, seeds: Sequence[int], settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -159,8 +182,8 @@ def _plain(value: Any) -> Any:
 def _save(rows: Rows, file: Path) -> Rows:
     """Write `rows` all or nothing, and return them as a resumed run would read them."""
     text = json.dumps(rows, default=_plain)
-    with replacing(file) as partial:
-        partial.write_text(text, encoding="utf-8")
+    with replacing(file) as draft:
+        draft.write_text(text, encoding="utf-8")
     return json.loads(text)
 
 

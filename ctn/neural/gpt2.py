@@ -1,16 +1,21 @@
 """A miniature GPT-2 (Radford et al. 2019), sized as in the program of Mao, Huebner & Willits (2024)."""
 
 import math
-from collections.abc import Mapping
-from typing import ClassVar, Self
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Self, cast
 
 import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
 
+from ctn.corpora.corpus import Corpus
+from ctn.neural.device import seeded, threads_for
 from ctn.neural.language_model import LanguageModel
+from ctn.neural.lesson import Lesson
 from ctn.neural.sequences import PAD_ID
 from ctn.neural.settings import MEDIUM_TEXT, SMALL_TEXT, TEXT, SequenceSettings
+from ctn.neural.stack import Learner, can_stack, fit_together
 from ctn.neural.trainer import Predictor
 from ctn.training import Settings
 
@@ -115,3 +120,33 @@ class Gpt2(LanguageModel):
     @staticmethod
     def build(settings: Gpt2Settings, size: int, context: int) -> Gpt2Module:
         return Gpt2Module(settings, size, context)
+
+    @staticmethod
+    def stacks(settings: Gpt2Settings) -> bool:
+        """Tell whether `train_many` is faster than `train`. Wider models are bound by arithmetic."""
+        return can_stack(settings) and settings.width <= 32
+
+    @classmethod
+    def train_many(cls, corpora: Sequence[Corpus], settings: Gpt2Settings, seeds: Sequence[int]) -> list[Self]:
+        """Return what `train` gives for each corpus and seed, but for rounding. Those of one shape train as a stack."""
+        lessons = [Lesson(corpus, settings) for corpus in corpora]
+        alike: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for place, lesson in enumerate(lessons):
+            alike[lesson.context, lesson.size, len(lesson.training.lengths)].append(place)
+        models = {}
+        for (context, *_), places in alike.items():
+            if context >= settings.pad_to:  # its batches differ in length
+                models |= {place: cls.train(corpora[place], settings, seed=seeds[place]) for place in places}
+                continue
+            learners = [cls._learner(lessons[place], seeds[place]) for place in places]
+            with threads_for(learners[0].module):
+                reports = fit_together(learners, settings)
+            for place, learner, report in zip(places, learners, reports, strict=True):
+                models[place] = cls.taught(learner.module, lessons[place], report)
+        return [models[place] for place in range(len(lessons))]
+
+    @classmethod
+    def _learner(cls, lesson: Lesson, seed: int) -> Learner:
+        with seeded(seed, torch.device("cpu")):
+            module = cls.build(cast(Gpt2Settings, lesson.settings), lesson.size, lesson.context)
+            return Learner(module, lesson.training, seed, torch.default_generator.clone_state())

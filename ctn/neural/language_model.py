@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -10,10 +10,11 @@ from typing import Any, Self
 import torch
 
 from ctn.corpora.corpus import Corpus
-from ctn.counts.text import count_tokens, kind_of, text_of, vocabulary
+from ctn.counts.text import count_tokens, kind_of
 from ctn.neural.device import find_device, seeded, threads_for
-from ctn.neural.prompts import ARTICLES, Prompt, find_openings, make_prompt
-from ctn.neural.sequences import MARKERS, encode, hold_out, unigram_perplexity
+from ctn.neural.lesson import Lesson, left_out, numbered
+from ctn.neural.prompts import Prompt, find_openings, make_prompt
+from ctn.neural.sequences import unigram_perplexity
 from ctn.neural.settings import TEXT_FROM, SequenceSettings
 from ctn.neural.trainer import Predictor, fit, mean_loss
 from ctn.scoring import Cue
@@ -57,23 +58,23 @@ class LanguageModel(ABC):
 
     @classmethod
     def train(cls, corpus: Corpus, settings: SequenceSettings, *, seed: int = 0, device: str = "cpu") -> Self:
-        place = find_device(device)
-        text, stopping, testing = hold_out(text_of(corpus, _left_out(settings)), settings.held_out)
-        words = vocabulary(text, settings)
-        index = _numbered(words)
-        some_unknown = any(word not in index for tokens, _ in (*text, *stopping, *testing) for word in tokens)
-        size = len(MARKERS) + len(words) + some_unknown
-        training = encode(text, index, settings.max_length, mirror=settings.mirror)
-        context = max(settings.pad_to, int(training.lengths.max())) - 1
+        place, lesson = find_device(device), Lesson(corpus, settings)
         with seeded(seed, place):
-            module = cls.build(settings, size, context).to(place)
+            module = cls.build(settings, lesson.size, lesson.context).to(place)
             with threads_for(module):
-                report = fit(module, training, encode(stopping, index, context + 1), settings, seed)
-        if testing:
-            held = encode(testing, index, context + 1)
-            report["perplexity"] = math.exp(mean_loss(module, held))
-            report["unigram_perplexity"] = unigram_perplexity(encode(text, index, context + 1), held, size)
-        return cls(settings, module, words, context, find_openings(text, index), {"words": len(words), **report})
+                report = fit(module, lesson.training, lesson.encoded(lesson.stopping), settings, seed)
+        return cls.taught(module, lesson, report)
+
+    @classmethod
+    def taught(cls, module: Predictor, lesson: Lesson, report: Mapping[str, float]) -> Self:
+        """Return the model whose `module` was trained on `lesson`."""
+        figures = {"words": len(lesson.words), **report}
+        if lesson.testing:
+            held = lesson.encoded(lesson.testing)
+            figures["perplexity"] = math.exp(mean_loss(module, held))
+            figures["unigram_perplexity"] = unigram_perplexity(lesson.encoded(lesson.text), held, lesson.size)
+        openings = find_openings(lesson.text, lesson.index)
+        return cls(lesson.settings, module, lesson.words, lesson.context, openings, figures)
 
     def weights(self) -> Weights:
         arrays = {name: tensor.detach().cpu().numpy().copy() for name, tensor in self.module.named_parameters()}
@@ -92,14 +93,14 @@ class LanguageModel(ABC):
     @cached_property
     def index(self) -> dict[str, int]:
         """The number of each word."""
-        return _numbered(self.words)
+        return numbered(self.words)
 
     def knows(self, word: str) -> bool:
         return word in self.index
 
     def prompt(self, cue: Cue) -> Prompt:
         """Return the words that the model reads for `cue`."""
-        before, after = make_prompt(cue, self.openings, _left_out(self.settings))
+        before, after = make_prompt(cue, self.openings, left_out(self.settings))
         after = after[: self.context]
         return Prompt(before[max(0, len(before) + len(after) - self.context) :], after)
 
@@ -132,11 +133,3 @@ class LanguageModel(ABC):
             logits = self.module.head(self.module.states(ids[:, :-1])[:, -len(after) :])
             scores += logits.log_softmax(-1).gather(2, ids[:, -len(after) :, None]).sum((1, 2)).tolist()
         return scores
-
-
-def _numbered(words: Sequence[str]) -> dict[str, int]:
-    return {word: number for number, word in enumerate(words, start=len(MARKERS))}
-
-
-def _left_out(settings: SequenceSettings) -> Collection[str]:
-    return () if settings.articles else ARTICLES

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -38,9 +38,8 @@ def fit(
 ) -> dict[str, float]:
     """Train `module`, leave it with the weights that did best on `stopping` (if not empty), and return a report."""
     rng = np.random.default_rng(seed)
-    steps = settings.epochs * len(batches(training.lengths, settings, np.random.default_rng(0)))
-    parameters = list(module.parameters())
-    optimizer = _optimizer(parameters, settings)
+    steps, parameters = count_steps(training, settings), list(module.parameters())
+    optimizer = optimizer_for(parameters, settings)
     report: dict[str, float] = {"epochs_kept": 0}
     best_loss, best_weights, step = math.inf, None, 0
 
@@ -58,9 +57,7 @@ def fit(
                 losses.append(loss.detach())
                 step += 1
                 advance(1)
-            latest = {"epochs_kept": epoch, "training_loss": torch.stack(losses).mean().item()}
-            if not math.isfinite(latest["training_loss"]):
-                raise InputError(f"Training diverged in epoch {epoch}. Pass a lower --set learning_rate.")
+            latest = epoch_report(epoch, torch.stack(losses).tolist())
             if settings.order == "blocked":
                 latest["last_batch_words"] = int(training.lengths[rows[0]]) - 1
             if not len(stopping.lengths):
@@ -77,6 +74,18 @@ def fit(
         module.load_state_dict(best_weights)
     module.eval()
     return report
+
+
+def count_steps(training: Sequences, settings: SequenceSettings) -> int:
+    """Return the number of batches in all epochs."""
+    return settings.epochs * len(batches(training.lengths, settings, np.random.default_rng(0)))
+
+
+def epoch_report(epoch: int, losses: Sequence[float]) -> dict[str, float]:
+    """Return the figures of an epoch whose batches had these losses."""
+    if not math.isfinite(loss := sum(losses) / len(losses)):
+        raise InputError(f"Training diverged in epoch {epoch}. Pass a lower --set learning_rate.")
+    return {"epochs_kept": epoch, "training_loss": loss}
 
 
 def learning_rate(step: int, steps: int, settings: SequenceSettings) -> float:
@@ -105,7 +114,7 @@ def _loss(module: Predictor, padded: np.ndarray, *, pads_count: bool = False) ->
     return functional.cross_entropy(module.head(states), targets)
 
 
-def _optimizer(parameters: Iterable[nn.Parameter], settings: SequenceSettings) -> torch.optim.Optimizer:
-    parameters = list(parameters)
+def optimizer_for(parameters: Sequence[Tensor], settings: SequenceSettings) -> torch.optim.Optimizer:
+    """Return the optimizer that `settings` name. Its rate is set at each step."""
     kind = torch.optim.AdamW if settings.optimizer == "adam" else torch.optim.Adagrad
     return kind(parameters, weight_decay=settings.weight_decay, fused=parameters[0].is_cpu or None)

@@ -50,6 +50,18 @@ def test_an_interrupted_run_resumes(attempt, tmp_path, keep):
     assert attempt([1, 2, 3, 4], out) == ([] if keep else [1, 2, 3, 4])
 
 
+def squares(calls):
+    return [{"items": [{"value": call["number"] ** 2, "stack": len(calls)}]} for call in calls]
+
+
+@pytest.mark.parametrize(("workers", "sizes"), [(1, {15}), (3, {10}), (4, {7, 8})])
+def test_jobs_that_stack_fill_all_workers_and_keep_their_own_results(tmp_path, workers, sizes):
+    jobs = [Job(model, n, square, {"number": n}, squares) for n in range(30) for model in "ab"]
+    items = run_jobs(jobs, Run(out=tmp_path, workers=workers))["items"]
+    assert list(zip(items["model"], items["value"], strict=True)) == [(job.model, job.seed**2) for job in jobs]
+    assert set(items["stack"]) == sizes
+
+
 def test_other_settings_run_again(attempt):
     attempt([1, 2])
     assert attempt([1, 5]) == [5]

@@ -93,3 +93,25 @@ def test_attention_needs_known_words_within_the_context(model):
         attention_maps(model, [("cut", "bred")])
     with pytest.raises(InputError, match="up to 5 words"):
         attention_maps(model, [("cut",) * 6])
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"tied": False, "clip": 0.1},
+        {"width": 10, "heads": 2, "batch_size": 7, "residual_dropout": 0.2},
+        {"pad_to": 5},
+    ],
+)
+def test_stacked_seeds_learn_what_each_would_alone(changes):
+    settings = override(Gpt2.presets["paper"], {"epochs": 4, "batch_size": 4, "init_sd": 0.1} | changes)
+    cut, eat = "(john ((cut bread) (with knife)))", "(mary (eat bread))"
+    corpora = [corpus_of([cut] * 3 + [eat] * 6), CORPUS, corpus_of([cut] * 5 + [eat] * 4), corpus_of([cut, *[eat] * 8])]
+    stacked = Gpt2.train_many(corpora, settings, [5, 6, 7, 8])
+    for seed, (corpus, model) in enumerate(zip(corpora, stacked, strict=True), 5):
+        plain, (single,) = Gpt2.train(corpus, settings, seed=seed), Gpt2.train_many([corpus], settings, [seed])
+        ids = torch.tensor([[2, 3, 4, 5]])
+        torch.testing.assert_close(model.module(ids), plain.module(ids), atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(model.module(ids), single.module(ids), atol=1e-4, rtol=1e-4)
+        assert model.report == pytest.approx(plain.report, rel=1e-5)

@@ -57,11 +57,21 @@ class Recipe(NamedTuple):
     settings: Settings | None = None
     preset: str = ""
 
-    def make(self, corpus: Corpus, seed: int) -> Scorer:
-        """Return the model for `corpus`. The network gives the paper's score, activation."""
-        if self.settings is not None:
-            return trainable(self.model).train(corpus, self.settings, seed=seed)
-        return Network(corpus).scorer("activation") if self.model == "ctn" else ready(self.model, Network(corpus))
+    @property
+    def stacks(self) -> bool:
+        """Whether several seeds train faster together."""
+        kind: Any = self.settings and trainable(self.model)
+        return hasattr(kind, "stacks") and kind.stacks(self.settings)
+
+    def make(self, corpora: Sequence[Corpus], seeds: Sequence[int]) -> list[Scorer]:
+        """Return the model for each corpus and seed. The network gives the paper's score, activation."""
+        if self.settings is None:
+            networks = map(Network, corpora)
+            return [one.scorer("activation") if self.model == "ctn" else ready(self.model, one) for one in networks]
+        kind: Any = trainable(self.model)
+        if self.stacks:
+            return kind.train_many(corpora, self.settings, seeds)
+        return [kind.train(corpus, self.settings, seed=seed) for corpus, seed in zip(corpora, seeds, strict=True)]
 
 
 def choose_rows(names: Sequence[str] | None) -> dict[str, Row]:

@@ -24,7 +24,7 @@ def specimen(material: Material, plan: Mapping[str, Recipe], seed: int) -> Netwo
             asked.setdefault(Cue(item.cue.words, item.cue.role), (item.cue, set()))[1].update(item.candidates)
     items = [(cue, sorted(candidates)) for cue, candidates in asked.values()]
     for name, recipe in plan.items():
-        member = Member(name, recipe.make(material.corpus, seed), network.digest)
+        member = Member(name, recipe.make([material.corpus], [seed])[0], network.digest)
         if recipe.settings is not None:
             model = cast(Trainable, member.scorer)
             network.save_model(*pack(model, name, recipe.model, recipe.preset, seed, network.digest))

@@ -14,12 +14,23 @@ from ctn.training import Trainable, Weights
 
 def trial_job(name: str, recipe: Recipe, material: Material, seed: int) -> Job:
     """Return the job for the row `name`. Experiments that ask for the same job in one folder share its result."""
-    return Job(name, seed, trial, {"recipe": recipe, "material": material, "seed": seed})
+    arguments = {"recipe": recipe, "material": material, "seed": seed}
+    return Job(name, seed, trial, arguments, trials if recipe.stacks else None)
 
 
 def trial(recipe: Recipe, material: Material, seed: int) -> Rows:
     """Train and test. Return the tables ``items`` and ``training``, and a mini GPT-2's ``weights``."""
-    model: Any = recipe.make(material.corpus, seed)
+    return _test(recipe.make([material.corpus], [seed])[0], recipe, material)
+
+
+def trials(calls: Sequence[Mapping[str, Any]]) -> list[Rows]:
+    """Return `trial` for the arguments of several calls with one recipe, training their models together."""
+    recipe, materials = calls[0]["recipe"], [call["material"] for call in calls]
+    models = recipe.make([material.corpus for material in materials], [call["seed"] for call in calls])
+    return [_test(model, recipe, material) for model, material in zip(models, materials, strict=True)]
+
+
+def _test(model: Any, recipe: Recipe, material: Material) -> Rows:
     items = []
     for item in material.items:
         scores = model.score(item.cue, item.candidates)
