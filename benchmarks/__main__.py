@@ -1,30 +1,30 @@
 """Run the speed benchmarks, each beside its baseline: ``python -m benchmarks [NAME...]``."""
 
+import subprocess
 import sys
 
 import click
 
-from benchmarks import memory, pages, scale, stored
+from benchmarks import memory, pages, scale, seeds, stored
 from benchmarks.common import FILES, TREEBANKS
 
-BENCHMARKS = {
-    each.__name__: each
-    for each in (memory.spread, memory.score, memory.read, stored.store, stored.demo, pages.pages, scale.scale)
-}
+_ALL = (memory.spread, memory.score, memory.read, stored.store, stored.demo, pages.pages, seeds.seeds, scale.scale)
+BENCHMARKS = {each.__name__: each for each in _ALL}
 
 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
 def main(names: tuple[str, ...]) -> None:
-    if not all(file.is_file() for file in FILES):
-        click.echo(f"Skipped: the treebanks are not in {TREEBANKS}. Name their folder in CTN_TREEBANKS.")
+    if len(names) != 1:  # each gets a process of its own, so that none finds another's caches or garbage
+        sys.exit(max(subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in names or BENCHMARKS))
+    if names[0] not in ("demo", "seeds") and not all(file.is_file() for file in FILES):
+        click.echo(f"Skipped {names[0]}: the treebanks are not in {TREEBANKS}. Name their folder in CTN_TREEBANKS.")
         return
-    missed = 0
-    for name in names or BENCHMARKS:
-        for work, measured, target, met in BENCHMARKS[name]():
-            click.echo(f"{work:64}{measured:48}{target:10}{'' if met is None else 'met' if met else 'MISSED'}")
-            missed += met is False
-    sys.exit(bool(missed))
+    missed = False
+    for work, measured, target, met in BENCHMARKS[names[0]]():
+        click.echo(f"{work:64}{measured:48}{target:10}{'' if met is None else 'met' if met else 'MISSED'}")
+        missed |= met is not None and not met
+    sys.exit(missed)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ import gzip
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 from benchmarks.common import FILES, Figure, at_most, command, english, faster, fresh_server, seconds, server_gb, under
 from benchmarks.memory import spread_and_scipy
@@ -74,9 +76,11 @@ def store() -> Iterator[Figure]:
         )
         yield under("ctn --help", seconds(lambda: command("--help"), 5), 0.3)
 
-        header = replace(store.network("english").header, name="plain", build=records.new_id())
-        plain = seconds(lambda: plain_write(store, header))
-        yield faster("writing, beside plain UNWIND batches", seconds(lambda: store.save(english(), "ours")), plain, 2)
+        header, ours, plain = replace(store.network("english").header, name="plain"), [], []
+        for turn in range(3):  # in turns, as the machine's speed drifts
+            plain.append(seconds(partial(plain_write, store, replace(header, build=records.new_id()))))
+            ours.append(seconds(partial(store.save, english(), f"ours {turn}")))
+        yield faster("writing, beside plain UNWIND batches", median(ours), median(plain), 2)
 
         more = Path(folder, "more.conllu")  # 100 sentences, with new words so that all their phrases are new
         blocks = gzip.decompress(FILES[1].read_bytes()).decode().split("\n\n")[:100]

@@ -6,13 +6,13 @@ Each model trains in a fresh process, so that its peak memory is its own. Times 
 """
 
 import multiprocessing
-import resource
-import sys
+import os
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, wait
 
 import click
 import pandas as pd
+import psutil
 from threadpoolctl import threadpool_limits
 
 from ctn.corpora.corpus import Corpus
@@ -28,8 +28,7 @@ def measure(name: str, corpus: Corpus, threads: int | None) -> dict[str, float |
     wall, cpu = time.perf_counter(), time.process_time()
     with threadpool_limits(threads):
         model = kind.train(corpus, kind.presets[preset])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    cost = {"wall_s": time.perf_counter() - wall, "cpu_s": time.process_time() - cpu, "peak_gb": peak / 1e9}
+    cost = {"wall_s": time.perf_counter() - wall, "cpu_s": time.process_time() - cpu}
     return {"model": name, "preset": preset, **cost, **model.report}
 
 
@@ -41,7 +40,11 @@ def main(files: tuple[str, ...], models: str, threads: int | None) -> None:
     corpus, rows = read_corpus(files), []
     for name in models.split(","):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            rows.append(pool.submit(measure, name, corpus, threads).result())
+            worker, peak = psutil.Process(pool.submit(os.getpid).result()), 0
+            measured = pool.submit(measure, name, corpus, threads)
+            while wait([measured], 0.05).not_done:
+                peak = max(peak, worker.memory_info().rss)
+            rows.append(measured.result() | {"peak_gb": peak / 1e9})
         click.echo(rows[-1], err=True)
     click.echo(table_text(pd.DataFrame(rows)), nl=False)
 
