@@ -66,10 +66,16 @@ def _unescape(atom: str) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def _plain_leaf(label: str, word: str = "(", end: str = "") -> Leaf | None:
-    if end != ")" or label in "()" or word in "()" or (tag := split_label(label)[0]) in _NOT_TEXT or tag == "NP":
+def _plain_leaf(label: str, word: str) -> Leaf | None:
+    if label in "()" or word in "()" or (tag := split_label(label)[0]) in _NOT_TEXT or tag == "NP":
         return None
     return Leaf(_unescape(word), tag)
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain_phrase(label: str, size: int) -> Phrase | None:
+    category, functions = split_label(label)
+    return None if category in _NOT_TEXT else Phrase(category, functions, size)
 
 
 def _constituents(tokens: Tokens, kind: Brackets, source: Source) -> Constituents:
@@ -77,10 +83,11 @@ def _constituents(tokens: Tokens, kind: Brackets, source: Source) -> Constituent
     tree: Constituents = []
     stack: list[tuple[str, int, int]] = []  # the enclosing brackets: label, children so far, start in `tree`
     label, children, start, nested = "", 0, 0, False
-    place = -1
-    while (place := place + 1) < len(tokens):
+    place, end = -1, len(tokens)
+    while (place := place + 1) < end:
         token = tokens[place]
-        if token == "(" and kind == "tagged" and (leaf := _plain_leaf(*tokens[place + 1 : place + 4])):
+        is_pair = token == "(" and kind == "tagged" and place + 3 < end and tokens[place + 3] == ")"
+        if is_pair and (leaf := _plain_leaf(tokens[place + 1], tokens[place + 2])):
             tree.append(leaf)  # the usual (TAG word), in one step
             place, children, nested = place + 3, children + 1, True
         elif token == "(":
@@ -92,6 +99,10 @@ def _constituents(tokens: Tokens, kind: Brackets, source: Source) -> Constituent
             else:
                 tree.append(Leaf(_unescape(token), ""))
                 children += 1
+        elif nested and children and (phrase := _plain_phrase(label, children)):
+            tree.append(phrase)
+            label, children, start = stack.pop()
+            children += 1
         else:
             category, functions = split_label(label)
             leaves = [] if nested else [leaf.form for leaf in tree[start:] if isinstance(leaf, Leaf)]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, filterfalse
+from itertools import compress, filterfalse, repeat
+from operator import eq
 
 from ctn.corpora.brackets import Tokens
 from ctn.corpora.options import Brackets
@@ -66,7 +67,7 @@ def guess_kind(trees: Sequence[Tokens]) -> Brackets | None:
 
 def misfit(tokens: Tokens, kind: Brackets) -> str | None:
     """Return an atom that opens a bracket in a way that a file of this kind should not."""
-    opening = set(compress(tokens[1:], map("(".__eq__, tokens))) - {"(", ")"}
+    opening = set(compress(tokens[1:], map(eq, tokens, repeat("(")))) - {"(", ")"}
     if kind == "bare":
         doubtful = {atom for atom in opening if atom in PHRASES or atom.lower() in _NEVER_WORDS}
     else:

@@ -1,5 +1,6 @@
 """A bracketed tree with its labels, between the file and the `Tree` that the network takes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctn.corpora.sentence import Tree, fold
@@ -24,7 +25,7 @@ Constituents = list[Leaf | Phrase]
 """In postfix order."""
 
 
-def text_of(tree: Constituents) -> str:
+def text_of(tree: Sequence[Leaf | Phrase]) -> str:
     """Return the leaves as written."""
     return " ".join([node.form for node in tree if isinstance(node, Leaf)])
 

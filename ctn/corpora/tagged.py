@@ -1,11 +1,12 @@
 """Trees with part-of-speech tags, turned into dependencies with the heads that Universal Dependencies chooses."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
 
 from ctn.corpora.dependencies import ROOT, parse_of
 from ctn.corpora.nodes import Constituents, Leaf, as_written, text_of
-from ctn.corpora.options import Reading
-from ctn.corpora.sentence import Parse
+from ctn.corpora.options import Keep, Reading
+from ctn.corpora.sentence import Parse, Word
 from ctn.corpora.source import Source
 from ctn.corpora.tags import CONTENT, analyse, word_of
 
@@ -16,7 +17,8 @@ _AUXILIARIES = frozenset({"be", "have", "do", "get"})
 _NOT_ARGUMENTS = frozenset({"ADV", "BNF", "DIR", "EXT", "LOC", "MNR", "PRD", "TMP", "TPC", "VOC"})
 
 
-class _Part(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Part:
     """A subtree: its category ("" for a leaf), function tags and the index of its head word."""
 
     category: str
@@ -25,39 +27,50 @@ class _Part(NamedTuple):
 
 
 Parts = list[_Part]
+_NO_FUNCTIONS = frozenset[str]()
 
 
 def parse_tagged(tree: Constituents, source: Source, line: int, reading: Reading) -> Parse:
     """Return the sentence of a tagged tree."""
     leaves = [node for node in tree if isinstance(node, Leaf)]
-    found = _Heads(leaves, reading.language)
+    keep, language = reading.keep, reading.language
+    analyses = [_analysed(leaf, keep, language) for leaf in leaves]
+    found = _Heads([leaf.tag for leaf in leaves], [lemma for lemma, _ in analyses], [word.pos for _, word in analyses])
     stack: Parts = []
     seen = 0
     for node in tree:
         if isinstance(node, Leaf):
-            stack.append(_Part("", frozenset(), seen))
+            stack.append(_Part("", _NO_FUNCTIONS, seen))
             seen += 1
         else:
-            head = found.join(node.category, stack[-node.size :])
-            stack[-node.size :] = [_Part(node.category, node.functions, head.head)]
-    source.unknown_tags.update(leaf.tag for leaf, pos in zip(leaves, found.pos, strict=True) if not pos)
-    words = [word_of(leaf.form, found.lemmas[i], found.pos[i], reading.keep) for i, leaf in enumerate(leaves)]
-    parse = parse_of(text_of(tree), words, found.heads, found.relations, source.name, line)
-    if reading.keep == "written":
+            category, functions, size = node
+            stack[-size:] = [_Part(category, functions, found.join(category, stack[-size:]).head)]
+    if "" in found.pos:
+        source.unknown_tags.update(tag for tag, pos in zip(found.tags, found.pos, strict=True) if not pos)
+    words = [
+        word if word.pos == pos else word_of(word.form, lemma, pos, keep)  # its place in the tree says otherwise
+        for (lemma, word), pos in zip(analyses, found.pos, strict=True)
+    ]
+    parse = parse_of(text_of(leaves), words, found.heads, found.relations, source.name, line)
+    if keep == "written":
         return parse._replace(sentence=parse.sentence._replace(tree=as_written(tree)))
     return parse
+
+
+@lru_cache(maxsize=1 << 17)
+def _analysed(leaf: Leaf, keep: Keep, language: str) -> tuple[str, Word]:
+    """Return a leaf's lemma, and the word that its tag alone makes of it."""
+    lemma, pos = analyse(leaf.form, leaf.tag, language)
+    return lemma, word_of(leaf.form, lemma, pos, keep)
 
 
 class _Heads:
     """The dependencies of one sentence, found phrase by phrase from the inside out."""
 
-    def __init__(self, leaves: list[Leaf], language: str) -> None:
-        analyses = [analyse(leaf.form, leaf.tag, language) for leaf in leaves]
-        self.tags = [leaf.tag for leaf in leaves]
-        self.lemmas = [lemma for lemma, _ in analyses]
-        self.pos = [pos for _, pos in analyses]
-        self.heads = [ROOT] * len(leaves)
-        self.relations = ["dep"] * len(leaves)
+    def __init__(self, tags: list[str], lemmas: list[str], pos: list[str]) -> None:
+        self.tags, self.lemmas, self.pos = tags, lemmas, pos
+        self.heads = [ROOT] * len(tags)
+        self.relations = ["dep"] * len(tags)
         self.passive: set[int] = set()
 
     def join(self, category: str, parts: Parts) -> _Part:
@@ -68,15 +81,16 @@ class _Heads:
                 self._mark_subject(parts, head)
         elif len(parts) == 1:
             return parts[0]
+        elif category in _NOMINALS and not self._leaves(parts, "cconj"):
+            head = self._noun(parts)
         elif category in _NOMINALS:
             parts = [self._attach(group, self._noun(group)) for group in self._conjuncts(parts)]
             head = parts[0]
         elif category in ("PP", "WHPP"):
             head = self._complement(parts)
         elif category in ("ADJP", "ADVP"):
-            head = (self._leaves(parts, "adj", "adv", "verb")[-1:] or _labelled(parts, category) or [self._any(parts)])[
-                0
-            ]
+            last_word = self._leaves(parts, "adj", "adv", "verb")[-1:]
+            head = (last_word or _labelled(parts, category) or [self._any(parts)])[0]
         else:
             head = (_labelled(parts, "VP", *_CLAUSES) or [self._any(parts)])[0]
         return self._attach(parts, head)
@@ -98,20 +112,21 @@ class _Heads:
         """Split a noun phrase before each conjunction or comma that stands between nouns."""
         groups: list[Parts] = [[]]
         has_noun = False
-        if self._leaves(parts, "cconj"):
-            for part in parts:
-                if has_noun and not part.category and self.tags[part.head] in ("CC", ","):
-                    groups.append([])
-                    has_noun = False
-                groups[-1].append(part)
-                has_noun |= self.pos[part.head] in _NOUNS
-            return groups
-        return [parts]
+        for part in parts:
+            if has_noun and not part.category and self.tags[part.head] in ("CC", ","):
+                groups.append([])
+                has_noun = False
+            groups[-1].append(part)
+            has_noun |= self.pos[part.head] in _NOUNS
+        return groups
 
     def _noun(self, parts: Parts) -> _Part:
-        nouns = [p for p in parts if p.category in ("NML", "NX") or (not p.category and self.pos[p.head] in _NOUNS)]
-        others = self._leaves(parts, "num", "pron", "adj", "x", "")
-        return (nouns[-1:] or _labelled(parts, *_NOMINALS) or others[-1:] or [self._any(parts)])[0]
+        for part in reversed(parts):
+            if part.category in ("NML", "NX") or (not part.category and self.pos[part.head] in _NOUNS):
+                return part
+        if phrases := _labelled(parts, *_NOMINALS):
+            return phrases[0]
+        return (self._leaves(parts, "num", "pron", "adj", "x", "") or [self._any(parts)])[-1]
 
     def _complement(self, parts: Parts) -> _Part:
         """Return the head of a prepositional phrase, which is the preposition's object."""

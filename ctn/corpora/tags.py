@@ -49,7 +49,7 @@ def lemma_of(form: str, language: str) -> str:
         raise InputError(f"The lemmatiser has no language {language!r}. Give a code such as en, de or fr.") from None
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 12)
 def word_of(form: str, lemma: str, pos: str, keep: Keep) -> Word:
     """Return what `keep` makes of a written word. One whose part of speech is unknown is always kept."""
     form = fold(form)
@@ -58,7 +58,6 @@ def word_of(form: str, lemma: str, pos: str, keep: Keep) -> Word:
     return Word(form, fold(lemma), pos, pos != "punct" if keep == "all" else pos in CONTENT or not pos)
 
 
-@lru_cache(maxsize=1 << 17)
 def analyse(form: str, tag: str, language: str) -> tuple[str, str]:
     """Return the lemma and the part of speech ("" if unknown) of a word that has only a treebank tag."""
     form, pos = fold(form), POS.get(tag, "")
