@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from functools import partial
 from os import PathLike
+from pathlib import Path
 
 from xopen import xopen
 
@@ -22,6 +23,12 @@ MAX_LINE = 50_000_000
 def display(path: File) -> str:
     """Return the name by which messages call a file."""
     return "<stdin>" if str(path) == "-" else str(path)
+
+
+def check_folder(path: File) -> None:
+    """Refuse the name of a file to be written if its folder is missing. That is better found before the work."""
+    if not Path(path).parent.is_dir():
+        raise InputError(f"{path}: there is no folder {Path(path).parent}. Make it first.")
 
 
 def read_lines(path: File, encoding: str = "utf-8") -> Lines:

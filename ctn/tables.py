@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ctn.errors import InputError, UnknownNameError, unknown
-from ctn.files import File, display, read_lines
+from ctn.files import File, check_folder, display, read_lines
 from ctn.folders import replacing
 
 Row = tuple[int, list[str]]
@@ -188,10 +188,11 @@ def format_table(frame: pd.DataFrame, kind: str) -> str:
 
 
 def table_format(path: File) -> str:
-    """Return the format that a file's name asks for."""
+    """Return the format that the name of a file to be written asks for."""
     kind = Path(path).suffix.lower().lstrip(".")
     if kind not in ("csv", "tsv", "json", "xlsx"):
         raise InputError(f"{path}: no table is written in this format. End the name in .csv, .tsv, .json or .xlsx.")
+    check_folder(path)
     return kind
 
 

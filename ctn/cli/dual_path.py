@@ -132,9 +132,12 @@ def say(
     """
     from ctn.corpora.dual_path.language_file import read_language
     from ctn.experiments.dual_path.play import play
+    from ctn.views.plots import check_plot_name
 
     if (plot or steps) and len(messages) > 1:
         raise click.UsageError("--plot and --steps show one message. Give one, in quotes.")
+    if plot:
+        check_plot_name(plot)
     played = play(messages, language=read_language(language), **model)
     if plot:
         played.plot(plot)

@@ -125,7 +125,7 @@ def evaluate(
     `accuracy` is how often the typical filler of a pair wins.
     """
     from ctn.analysis.evaluate import evaluation
-    from ctn.views.evaluation import check_plot_name
+    from ctn.views.plots import check_plot_name
 
     if plot:
         check_plot_name(plot)

@@ -9,6 +9,7 @@ from typing import Any, Self
 import pandas as pd
 from scipy import stats
 
+from ctn.folders import replacing
 from ctn.tables import write_table
 
 
@@ -71,7 +72,8 @@ class Report:
             for name, table in {"summary": self.summary, **self.tables}.items():
                 write_table(table, folder / f"{experiment}-{name}.csv")
             record = json.dumps({**self.provenance, "notes": self.notes}, indent=2, ensure_ascii=False)
-            (folder / f"{experiment}-provenance.json").write_text(record + "\n", encoding="utf-8")
+            with replacing(folder / f"{experiment}-provenance.json") as partial:
+                partial.write_text(record + "\n", encoding="utf-8")
             for name, draw in self.plots.items():
                 draw(folder / f"{experiment}-{name}.png")
         return self

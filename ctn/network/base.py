@@ -11,7 +11,7 @@ import pandas as pd
 
 from ctn.corpora.lexicon import Lexicon
 from ctn.errors import InputError, StoreError, UnknownNameError, unknown
-from ctn.files import File
+from ctn.files import File, check_folder
 from ctn.network.belongings import ModelCard, Scores
 from ctn.network.results import DEFAULT_PATHS, DEFAULT_TOP, MAX_PATHS, Explanation, Path, Ranked, Request, ranking
 from ctn.network.spelling import Speller, Typed, tidy
@@ -38,8 +38,7 @@ def check_archive_name(path: File, *, replace: bool) -> None:
     """Raise the error that writing an archive under this name would meet."""
     if not is_archive(path):
         raise InputError(f"{path}: a network with its models is written to a .ctn file. End the name so.")
-    if not pathlib.Path(path).parent.is_dir():
-        raise InputError(f"{path}: its folder does not exist. Make it first.")
+    check_folder(path)
     if pathlib.Path(path).exists() and not replace:
         raise InputError(f"{path}: this archive exists already. Pass --replace, or give another name.")
 

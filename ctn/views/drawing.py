@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ctn.analysis.compare import Comparison
 from ctn.errors import InputError
-from ctn.files import File
+from ctn.files import File, check_folder
 from ctn.folders import replacing
 from ctn.network.results import Explanation
 from ctn.views.diagram import diagram
@@ -19,8 +19,7 @@ def check_name(path: File, *, pictures: bool) -> None:
     """Raise the error that drawing to this file would meet."""
     if Path(path).suffix.lower() not in PAGES + PICTURES * pictures:
         raise InputError(f"{path}: end the name in {'.html, .svg, .pdf or .png' if pictures else '.html'}.")
-    if not Path(path).parent.is_dir():
-        raise InputError(f"{path}: there is no folder {Path(path).parent}. Make it first.")
+    check_folder(path)
 
 
 def draw(result: Explanation | Comparison, path: File, *, dpi: float = 300) -> None:

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, PercentFormatter
 from scipy.cluster import hierarchy
 
-from ctn.errors import InputError
+from ctn.views.plots import save_plot
 
 _PAPER: dict[str, Any] = {
     "marker": "*",
@@ -93,7 +93,7 @@ def plot_word_classes(words: pd.DataFrame, path: Path) -> None:
     figure.suptitle(
         f"The compress layer where each word is due ({words['model'].iloc[0]}, seed {words['seed'].iloc[0]})"
     )
-    _save(figure, path)
+    save_plot(figure, path)
 
 
 def plot_trace(trace: pd.DataFrame, path: Path | None = None, title: str = "") -> Figure:
@@ -118,7 +118,7 @@ def plot_trace(trace: pd.DataFrame, path: Path | None = None, title: str = "") -
     figure.colorbar(image, ax=panels, shrink=0.4, label="activation")
     figure.suptitle(title, fontsize=10, wrap=True)
     if path:
-        _save(figure, path)
+        save_plot(figure, path)
     return figure
 
 
@@ -133,13 +133,4 @@ def _finish(figure: Figure, axes: Axes, summary: pd.DataFrame, title: str, path:
         axes.plot([], [], color="white", label="Fitz & Chang", **_PAPER)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
     figure.suptitle(title, fontsize=11)
-    _save(figure, path)
-
-
-def _save(figure: Figure, path: Path) -> None:
-    try:
-        figure.savefig(path, dpi=130)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Name a file in a folder that exists.") from None
-    except ValueError:
-        raise InputError(f"Cannot draw into {path}. End its name with .png, .pdf or .svg.") from None
+    save_plot(figure, path)

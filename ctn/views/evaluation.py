@@ -1,27 +1,18 @@
 """The plot of models' agreement with people."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ctn.errors import InputError
 from ctn.files import File
+from ctn.views.plots import save_plot
 
 _ACROSS = 4
 
 
-def check_plot_name(path: File) -> None:
-    """Refuse a name that asks for no format of plots."""
-    if Path(path).suffix.lower() not in (".png", ".pdf", ".svg"):
-        raise InputError(f"{path}: no plot is written in this format. End the name in .png, .pdf or .svg.")
-
-
 def plot_evaluation(table: pd.DataFrame, scores: pd.DataFrame, ratings: np.ndarray, path: File) -> None:
     """Draw the correlations with their intervals, and below them each model's scores against the ratings."""
-    check_plot_name(path)
     lines = -(-len(table) // _ACROSS)
     across, heights = -(-len(table) // lines), [1.3 + 0.45 * len(table), 2.7 * lines]
     figure = Figure((max(7.5, 2.9 * across), sum(heights)), layout="constrained")
@@ -36,7 +27,7 @@ def plot_evaluation(table: pd.DataFrame, scores: pd.DataFrame, ratings: np.ndarr
         axes.set(xlabel="score", ylabel="" if place % across else "rating")
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, dpi=130)
+    save_plot(figure, path)
 
 
 def _correlations(axes: Axes, table: pd.DataFrame) -> None:

@@ -8,6 +8,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ctn.views.plots import save_plot
+
 _MOST_PANELS = 12
 
 
@@ -52,4 +54,4 @@ def finish(figure: Figure, path: Path) -> None:
         figure.legend(
             list(keys.values()), list(keys), loc="outside lower center", ncols=min(len(keys), 4), frameon=False
         )
-    figure.savefig(path, dpi=130)
+    save_plot(figure, path)

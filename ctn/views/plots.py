@@ -1,0 +1,25 @@
+"""Writing plots to files."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ctn.errors import InputError
+from ctn.files import File, check_folder
+from ctn.folders import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def check_plot_name(path: File) -> None:
+    """Refuse a name under which no plot can be written."""
+    if Path(path).suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise InputError(f"{path}: no plot is written in this format. End the name in .png, .pdf or .svg.")
+    check_folder(path)
+
+
+def save_plot(figure: "Figure", path: File) -> None:
+    """Write a figure, whole or not at all, in the format that the file's ending names."""
+    check_plot_name(path)
+    with replacing(Path(path)) as partial:
+        figure.savefig(partial, dpi=130)
