@@ -1,5 +1,8 @@
 """The errors that a user can cure. Each message is one line that ends with the cure."""
 
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -22,6 +25,16 @@ class StoreError(CtnError):
 
 class ServerError(CtnError):
     """Neo4j cannot be fetched, started or reached."""
+
+
+def command_line(*arguments: str) -> str:
+    """Return a command as this system's shell wants it typed."""
+    return subprocess.list2cmdline(arguments) if sys.platform == "win32" else shlex.join(arguments)
+
+
+def not_installed(need: str, package: str) -> InputError:
+    """Return the error for an optional library that is missing."""
+    return InputError(f"{need}. Run `{command_line(sys.executable, '-m', 'pip', 'install', package)}`.")
 
 
 def unknown(kind: str, name: str, choices: Iterable[str], cure: str = "") -> UnknownNameError:

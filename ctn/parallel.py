@@ -17,7 +17,7 @@ import loky
 import psutil
 from threadpoolctl import threadpool_limits
 
-from ctn.errors import CtnError, InputError
+from ctn.errors import CtnError, InputError, not_installed
 from ctn.progress import log
 
 T = TypeVar("T")
@@ -25,7 +25,9 @@ R = TypeVar("R")
 Workers = int | Executor | None
 """A number of local processes, an executor of the caller's own, or None for the `cluster` or else a process a core."""
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1")
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1"
+)
 # Otherwise glibc returns each training step's arrays to the system, and the next step waits for new pages.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 
@@ -50,9 +52,7 @@ def cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            "--scheduler needs Dask. Install ctn's extra `cluster`, or `pip install distributed`."
-        ) from None
+        raise not_installed("--scheduler needs Dask", "distributed") from None
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):

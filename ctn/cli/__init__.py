@@ -4,6 +4,7 @@ Its modules import the library inside their commands, so that ``ctn --help`` loa
 """
 
 import _thread
+import io
 import logging
 import sys
 import threading
@@ -39,6 +40,8 @@ class _Main(click.Group):
         log.handlers, log.propagate = [_Notices()], False
         log.setLevel(logging.INFO)
         sys.unraisablehook = _in_finaliser
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # Windows gives files and pipes a code page that lacks most words
         try:
             return super().invoke(context)
         except CtnError as error:

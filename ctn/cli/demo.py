@@ -1,10 +1,9 @@
 """``ctn demo``."""
 
-import shlex
-
 import click
 
 from ctn.cli.options import emit, open_store
+from ctn.errors import command_line
 
 
 @click.command()
@@ -29,5 +28,5 @@ def demo(name: str) -> None:
     click.echo(comparison_text(compare(network, CUE, role=ROLE, top=3)), nl=False)
     heading("Try next:")
     for command in ('query "preserve orange" --role with', f'explain "{CUE}" dehydrator', f'browser "{CUE}" vinegar'):
-        click.echo(f"  ctn {command} -n {shlex.quote(name)}")
+        click.echo(f"  ctn {command} -n {command_line(name)}")
     click.echo("  ctn build your-corpus.conllu\n  ctn server stop")

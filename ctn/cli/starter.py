@@ -1,11 +1,11 @@
 """``ctn starter``."""
 
-import shlex
 from typing import Any
 
 import click
 
 from ctn.cli.options import emit, format_option, open_store, parser_options
+from ctn.errors import command_line
 from ctn.progress import log
 
 
@@ -30,4 +30,4 @@ def starter(name: str, out: str | None, replace: bool, output: str, **options: A
         store = open_store()
         store.check_name(name, replace=replace)
         emit(store.save(starter_network(**options), name, replace=replace).info(), output)
-    log.info('Try: ctn query "cut bread" --role with %s', shlex.join(["--from", out] if out else ["-n", name]))
+    log.info('Try: ctn query "cut bread" --role with %s', command_line(*(("--from", out) if out else ("-n", name))))

@@ -1,7 +1,6 @@
 """Running a spaCy model on text. What comes out is CoNLL-U, with the model's own labels."""
 
 import hashlib
-import shlex
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ctn.errors import InputError
+from ctn.errors import InputError, command_line
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -20,12 +19,12 @@ _WORDS_AT_ONCE = 4000
 
 def identity(parser: str) -> str:
     """Return what tells this model's parses from any other's, without loading it."""
-    python = shlex.quote(sys.executable)
-    download = f"{python} -m spacy download {shlex.quote(parser)}"
+    download = command_line(sys.executable, "-m", "spacy", "download", parser)
     try:
         spacy = metadata.version("spacy")
     except metadata.PackageNotFoundError:
-        raise InputError(f"Plain text needs spaCy. Run `{python} -m pip install spacy && {download}`.") from None
+        install = command_line(sys.executable, "-m", "pip", "install", "spacy")
+        raise InputError(f"Plain text needs spaCy. Run `{install} && {download}`.") from None
     if (Path(parser) / "meta.json").is_file():
         digest = hashlib.sha256()
         for file in sorted(filter(Path.is_file, Path(parser).rglob("*"))):

@@ -1,14 +1,13 @@
 """WordNet as a corpus of everyday English: its examples, and its definitions written as sentences."""
 
 import re
-import shlex
 import sys
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from ctn.corpora.prose import Passage
-from ctn.errors import InputError
+from ctn.errors import InputError, not_installed
 from ctn.files import File
 
 CREDIT = (
@@ -69,8 +68,7 @@ def _from_nltk() -> Folder:
     try:
         import nltk
     except ImportError:
-        install = f"{shlex.quote(sys.executable)} -m pip install nltk"
-        raise InputError(f"Getting WordNet needs NLTK. Run `{install}`, or give --wordnet DIR.") from None
+        raise not_installed("Without --wordnet DIR, getting WordNet needs NLTK", "nltk") from None
 
     def installed() -> Path | None:
         places = (Path(root, "corpora", name) for root in nltk.data.path for name in ("wordnet", "wordnet.zip"))

@@ -1,14 +1,12 @@
 """Loading pretrained models: safetensors weights only, and never code from the model's own files."""
 
-import shlex
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 
-from ctn.errors import InputError
+from ctn.errors import InputError, not_installed
 from ctn.neural.device import find_device
 
 _TOKENS_AT_ONCE = 512
@@ -21,8 +19,7 @@ def loading(name: str) -> Iterator[Any]:
         import transformers
         from safetensors import SafetensorError
     except ImportError:
-        install = f"{shlex.quote(sys.executable)} -m pip install transformers"
-        raise InputError(f"Pretrained models need the transformers library. Run `{install}`.") from None
+        raise not_installed("Pretrained models need the transformers library", "transformers") from None
     verbosity, bars = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

@@ -34,7 +34,7 @@ def run_java(task: str, arguments: list[str], variables: dict[str, str] | None =
     quoted = ['"' + argument.replace("\\", "\\\\").replace('"', '\\"') + '"' for argument in arguments]
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "arguments")
-        file.write_bytes(os.fsencode("\n".join(quoted)))
+        file.write_text("\n".join(quoted), "mbcs" if sys.platform == "win32" else "utf-8")  # as Java's launcher reads
         command = [str(JAVA), "-XX:TieredStopAtLevel=1", f"@{file}"]
         done = subprocess.run(
             command, env=environment(**variables or {}), stdin=subprocess.DEVNULL, capture_output=True

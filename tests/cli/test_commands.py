@@ -49,7 +49,10 @@ def test_build_list_query_explain_and_drop(empty_store, run, write):
         ("explain pepper vinagar", 1, "Did you mean 'vinegar'"),
         ("drop good", 2, "--yes"),
         ("drop absent --yes", 1, "Unknown network"),
-        ("export absent/a.tsv", 1, "absent/a.tsv: No such file"),
+        ("export absent/a.tsv", 1, "absent/a.tsv: there is no folder"),
+        ("score a.csv --cue a --candidate b --out absent/b.csv", 1, "there is no folder"),
+        ("evaluate a.csv --cue a --candidate b --rating c --plot absent/b.png", 1, "there is no folder"),
+        ("dual-path say 'sleep Y=dog' --plot steps.doc", 1, "End the name in .png"),
         ("score a.csv --cue a --candidate b --store --from good.ptb", 2, "--from has none"),
         ("train lon --from good.ptb", 2, "--out"),
     ],
@@ -115,6 +118,12 @@ def test_commands_import_only_what_they_need(empty_store, run, arguments, unused
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & unused
+
+
+def test_output_is_utf_8_where_the_system_would_use_a_code_page(write):
+    command = [sys.executable, "-m", "ctn", "explain", "cut", "犬", "--from", write("(cut 犬)")]
+    done = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "cut → [cut 犬] → 犬" in done.stdout.decode()
 
 
 def test_server_commands(store, run):
