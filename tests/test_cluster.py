@@ -1,4 +1,4 @@
-"""A real Dask scheduler with two worker processes, for which the client's file names lead nowhere."""
+"""A real Dask scheduler with two worker processes, which are refused the client's files."""
 
 import json
 import os
@@ -19,6 +19,14 @@ from tests.helpers import KITCHEN
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
+    def keep_out_of(clients, own):
+        def check(event, arguments):
+            path = str(arguments[0]) if event == "open" else ""
+            if path.startswith(clients) and not path.startswith(own):
+                raise PermissionError(path)
+
+        sys.addaudithook(check)
+
     folder, (port,) = tmp_path_factory.mktemp("workers"), _free_ports(0)
     address, local = (
         f"tcp://127.0.0.1:{port}",
@@ -31,6 +39,7 @@ def cluster(tmp_path_factory):
     try:
         with Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
+            client.run(keep_out_of, str(tmp_path_factory.getbasetemp()), str(folder))
             yield client, processes[1:]
     finally:
         for process in processes:
@@ -47,10 +56,17 @@ def test_reading_and_scoring_equal_the_local_results(cluster, run, write, tmp_pa
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(pieces, "PIECE", 500)
     write(KITCHEN * 5, "corpus.conllu"), write("cue,word\ncut bread,knife\nbake,paper\ncook,scissors\n", "items.csv")
+    with pytest.raises(PermissionError):
+        client.submit((tmp_path / "items.csv").read_text).result()
     for command in ("info", "score items.csv --cue cue --candidate word --models ctn,frequency"):
         line, before = f"{command} --from corpus.conllu --format json", tasks_done(client)
         assert run(line, "--scheduler", client.scheduler.address).stdout == run(line).stdout
         assert tasks_done(client) > before + 2
+
+
+def test_stacked_seeds_equal_the_local_ones(cluster, run):
+    line = "reproduce instruments --seeds 3 --models gpt2 --blocks 0 --set epochs=20 --format json"
+    assert run(line, "--scheduler", cluster[0].scheduler.address).stdout == run(line, "--jobs", "1").stdout
 
 
 def test_a_sweep_equals_the_local_one_though_a_worker_is_killed(cluster, run, tmp_path):
