@@ -69,7 +69,9 @@ def scale() -> Iterator[Figure]:
                 )
                 yield under(f"{size}: the first query", seconds(lambda: store.network("n").query("write letter")), None)
                 yield under(f"{size}: a warm ctn.query call", warm_query(store, "n"), None)
+                yield under(f"{size}: loading it into the client", seconds(store.network("n").load), None)
                 yield under(f"{size}: the server's memory", server_gb(), None, "GB")
+                PrivateServer().stop()  # which writes out what its cache holds
                 stored = (PrivateServer().folder / "data" / "databases").rglob("*")
                 yield under(f"{size}: on disk", sum(file.stat().st_size for file in stored) / 1e9, None, "GB")
             yield at_most(f"{size}: a spread, beside scipy's pass", *spread_and_scipy(ctn.Network.from_files(files)), 3)
