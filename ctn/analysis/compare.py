@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ctn.analysis.panel import Member, Models, gather
+from ctn.analysis.panel import Member, Models, convene
 from ctn.network.base import BaseNetwork
 from ctn.network.belongings import Scores
 from ctn.network.results import Explanation, Request, best_first
@@ -114,9 +114,7 @@ def comparison(
     device: str = "cpu",
 ) -> Comparison:
     """Ask each model about a cue's candidates. The arguments are those of `compare`."""
-    loaded, members = network.consistently(
-        lambda: (network.load(), gather(network, models, measure=measure, device=device))
-    )
+    loaded, members = convene(network, models, measure, device)
     request = loaded.request(cue, among=among, role=role, pos=pos, top=top, measure=measure, known_cue=False)
     for word in request.cue:
         if word not in loaded.corpus.lexicon.words and not any(member.knows(word) for member in members):

@@ -8,6 +8,7 @@ from ctn import models as table
 from ctn.errors import InputError, UnknownNameError, unknown
 from ctn.network.base import BaseNetwork
 from ctn.network.belongings import ModelCard, Scores
+from ctn.network.memory import Network
 from ctn.network.results import STALE, UNKNOWN_WORD, best_first
 from ctn.parallel import shared_out
 from ctn.progress import log
@@ -81,8 +82,12 @@ def _finite(scores: Iterable[float | None]) -> list[float | None]:
     return [float(score) if score is not None and math.isfinite(score) else None for score in scores]
 
 
-def gather(network: BaseNetwork, models: Models = None, *, measure: str = "fit", device: str = "cpu") -> list[Member]:
-    """Return the members that `models` name, loading the trained ones."""
+def convene(network: BaseNetwork, models: Models, measure: str, device: str) -> tuple[Network, list[Member]]:
+    """Return the network in memory and the members that `models` name, all from one state of it."""
+    return network.consistently(lambda: (network.load(), _members(network, models, measure, device)))
+
+
+def _members(network: BaseNetwork, models: Models, measure: str, device: str) -> list[Member]:
     cards, digest = {card.name: card for card in network.cards()}, network.digest
     if isinstance(models, str):
         models = [name.strip() for name in models.split(",") if name.strip()]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ctn.analysis.panel import Member, Models, gather
+from ctn.analysis.panel import Member, Models, convene
 from ctn.analysis.stimuli import Columns, Stimuli, read_sentences, read_stimuli
 from ctn.network.base import BaseNetwork
 from ctn.network.memory import Network
@@ -88,9 +88,7 @@ def score_table(
 ) -> Scoring:
     """Score every row with every model. The arguments are those of `score`."""
     sentences = read_sentences(table, columns) if columns.sentence else None
-    loaded, members = network.consistently(
-        lambda: (network.load(), gather(network, models, measure=measure, device=device))
-    )
+    loaded, members = convene(network, models, measure, device)
     if sentences and not any(member.reads_sentences for member in members):
         log.warning("None of these models reads --sentence: only the pretrained ones (hf:NAME) do.")
     scoring = Scoring(loaded, members, read_stimuli(loaded, table, columns), sentences, measure)

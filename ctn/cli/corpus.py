@@ -3,6 +3,7 @@
 import click
 
 from ctn.cli import dual_path
+from ctn.cli.instruments import lexicon_option
 from ctn.cli.options import encoding_option
 
 
@@ -13,7 +14,7 @@ def corpus() -> None:
 
 @corpus.command()
 @click.option("--seed", default=0, show_default=True, help="Decides how often each sentence occurs.")
-@click.option("--lexicon", metavar="FILE", help="A table of your own categories, in the paper's design.")
+@lexicon_option
 @click.option("--blocks", type=click.IntRange(min=0), default=400, show_default=True, help="Rounds of sampling.")
 @click.option("--strict", is_flag=True, help="Keep each experimental patient away from the tested verb.")
 @click.option("--without-with", is_flag=True, help='Leave out "with" before instruments.')

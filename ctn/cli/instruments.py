@@ -12,7 +12,7 @@ from ctn.progress import log
 if TYPE_CHECKING:
     from ctn.experiments.report import Report
 
-_lexicon_option = click.option(
+lexicon_option = click.option(
     "--lexicon", metavar="FILE", help="A table of your own categories, in the paper's design."
 )
 
@@ -22,7 +22,7 @@ _lexicon_option = click.option(
 @click.option("--strict", is_flag=True, help="Keep each experimental patient away from the tested verb.")
 @click.option("--without-with", is_flag=True, help='Leave out "with" before instruments.')
 @click.option("--blocks", type=click.IntRange(min=0), help="Rounds of sampling: the corpus's size.  [default: 400]")
-@_lexicon_option
+@lexicon_option
 @click.option("--corpus", metavar="PATH", help="Your own corpus: a file, or a folder with one for each seed.")
 @click.option("--items", metavar="FILE", help="With --corpus: a table of cue, candidates and answer.")
 @click.option("--store", is_flag=True, help="Put the first seed's network, models and scores in the graph.")
@@ -74,7 +74,7 @@ def instruments(
 
 @click.command()
 @experiment_options(seeds=30)
-@_lexicon_option
+@lexicon_option
 @encoding_option
 def attention(lexicon: str | None, encoding: str, **shared: Any) -> "Report":
     """Does the mini GPT-2's attention form the constituent tree?

@@ -77,10 +77,10 @@ def between(graph: Arrays, source: int, cuts: np.ndarray, targets: np.ndarray, b
 
 @njit(cache=True, nogil=True)
 def _links(graph: Arrays, nodes: np.ndarray) -> int:
-    total = 0
+    total = np.int64(0)
     for node in nodes:
         total += np.int64(graph.starts[node + 1] - graph.starts[node])
-    return total
+    return int(total)
 
 
 @njit(cache=True, nogil=True)

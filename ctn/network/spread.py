@@ -120,7 +120,7 @@ def _spread(
             offers[place] = (total if depth else 1.0) / strengths[node]
         for place, node in enumerate(nodes):
             state[node, 1] = offers[place]
-        begin, end, depth = end, np.int64(tail), depth + 1
+        begin, end, depth = end, int(np.int64(tail)), depth + 1
 
     activation = np.empty(len(targets))
     for place, node in enumerate(targets):

@@ -133,7 +133,7 @@ class Gpt2(LanguageModel):
         alike: dict[tuple[int, ...], list[int]] = defaultdict(list)
         for place, lesson in enumerate(lessons):
             alike[lesson.context, lesson.size, len(lesson.training.lengths)].append(place)
-        models = {}
+        models: dict[int, Self] = {}
         for (context, *_), places in alike.items():
             if context >= settings.pad_to:  # its batches differ in length
                 models |= {place: cls.train(corpora[place], settings, seed=seeds[place]) for place in places}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctn.corpora.sentence import OBJECT, SUBJECT, fold
 from ctn.counts.text import Text
-from ctn.scoring import Cue
+from ctn.scoring import GAP, Cue
 
 ARTICLES = frozenset({"a", "an", "the"})
 _LONGEST_OPENING = 6
@@ -19,7 +19,7 @@ class Prompt(NamedTuple):
     after: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join([*self.before, "___", *self.after])
+        return " ".join([*self.before, GAP, *self.after])
 
 
 def find_openings(text: Text, known: Collection[str]) -> dict[str, list[str]]:
@@ -38,7 +38,7 @@ def find_openings(text: Text, known: Collection[str]) -> dict[str, list[str]]:
 def make_prompt(cue: Cue, openings: Mapping[str, Sequence[str]], without: Collection[str]) -> Prompt:
     """Return the prompt for `cue`, less the words `without`."""
     if cue.prompt is not None:
-        before, _, after = fold(cue.prompt).partition("___")
+        before, _, after = fold(cue.prompt).partition(GAP)
         return Prompt(*(tuple(word for word in part.split() if word not in without) for part in (before, after)))
     words = tuple(word for word in cue.words if word not in without)
     if cue.role == SUBJECT or not words:

@@ -23,10 +23,9 @@ from ctn.neural.dual_path.model import DualPath
 from ctn.neural.dual_path.settings import NetworkSettings
 from ctn.neural.dual_path.trainer import train
 from ctn.progress import log, progress
-from ctn.scoring import Cue
+from ctn.scoring import GAP, Cue
 from ctn.training import Weights
 
-_OPEN = "___"
 _MOST_LEARNED = 3000
 """A learned lexicon links every concept to every word, which is too slow for more words than this."""
 _MOST_HELD_OUT = 3000
@@ -161,8 +160,8 @@ class DualPathScorer:
         clause = Clause(before[-1] if before else "", verb, after[-1] if after else "", "", "")
         role = cue.role or (self.verbs[verb][1] if after else "") or OBJECT
         if role in (SUBJECT, OBJECT):
-            return clause._replace(**{role: _OPEN})
-        return clause._replace(preposition=role, noun=_OPEN)
+            return clause._replace(**{role: GAP})
+        return clause._replace(preposition=role, noun=GAP)
 
     def describe(self, cue: Cue) -> str:
         """Return the message, in the order in which it is said, and any words of the cue that it lacks."""
@@ -170,13 +169,13 @@ class DualPathScorer:
         unknown = [
             word
             for word in dict.fromkeys([*cue.words, *(clause or ())])
-            if word not in ("", _OPEN) and not self.knows(word)
+            if word not in ("", GAP) and not self.knows(word)
         ]
         if clause is None:
             text, unused = "no message, as the cue has no verb", []
         else:
             parts = [f"{role}={word}" for role, word in zip(Clause._fields, clause, strict=True) if word]
-            text = " ".join([*parts[1:], parts[0]] if clause.subject == _OPEN else parts)
+            text = " ".join([*parts[1:], parts[0]] if clause.subject == GAP else parts)
             unused = [word for word in cue.words if word not in clause]
         remarks = {"unknown": unknown, "no role for": unused}
         return text + "".join(f" ({remark}: {', '.join(words)})" for remark, words in remarks.items() if words)
@@ -184,9 +183,9 @@ class DualPathScorer:
     def score(self, cue: Cue, candidates: Sequence[str]) -> list[float | None]:
         """Return natural-log probabilities, all from one message. A word that the message holds gets none."""
         clause = self.clause(cue)
-        if clause is None or not all(map(self.knows, {*cue.words, *clause} - {"", _OPEN})):
+        if clause is None or not all(map(self.knows, {*cue.words, *clause} - {"", GAP})):
             return [None] * len(candidates)
-        scores = self._open_role(frames.number([clause], self.index), clause.index(_OPEN))[0]
+        scores = self._open_role(frames.number([clause], self.index), clause.index(GAP))[0]
         return [
             float(scores[self.index[word]]) if self.knows(word) and word not in clause else None for word in candidates
         ]
