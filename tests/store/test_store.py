@@ -117,6 +117,17 @@ def test_a_failed_write_leaves_the_store_as_it_was(empty_store, monkeypatch):
     assert len(stored.query("preserve")) == 6
 
 
+def test_a_killed_writers_leftovers_make_room_before_the_next_write(empty_store):
+    with writer.writing(empty_store.database, "n"):  # makes the indexes
+        clean = node_count(empty_store)
+    with pytest.raises(KeyboardInterrupt), writer.writing(empty_store.database, "n") as killed:  # noqa: PT012
+        building.stage_build(killed, network_of(WORKED).corpus)
+        raise KeyboardInterrupt
+    assert node_count(empty_store) > clean
+    with writer.writing(empty_store.database, "n"):
+        assert node_count(empty_store) == clean
+
+
 @pytest.mark.parametrize("name", ["it's `a` $name}) //", "犬/../x", "N"])
 def test_any_name_is_only_a_name(empty_store, name):
     empty_store.save(network_of(WORKED), "n")
