@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import mean
 
 import networkx as nx
@@ -50,6 +51,7 @@ def score() -> Iterator[Figure]:
         source for cue in zip(stimuli["verb"], stimuli["object"], strict=True) for source in structure.sources(cue)
     }
     every_word = np.arange(len(structure.words))
+    log_activation(structure.graph, 0, (), every_word[:1])  # compiles, if this is the first run
     plain = seconds(lambda: [log_activation(structure.graph, *source, every_word) for source in sources])
     ours = seconds(lambda: ctn.score(network, stimuli, "verb,object", "tool", "ctn"))
     yield faster(f"scoring 10,000 stimuli, beside {len(sources):,} full spreads", ours, plain, 3)
@@ -70,8 +72,11 @@ def read() -> Iterator[Figure]:
         for path in brackets:
             Tree.fromstring(f"(FILE {gzip.decompress(path.read_bytes()).decode()})")
 
-    ours = [seconds(lambda f=files: ctn.Network.from_files(f).structure.graph) for files in (FILES, brackets)]
-    theirs = [seconds(with_conllu), seconds(with_nltk)]
+    def with_ctn(files: list[Path]) -> float:
+        return seconds(lambda: ctn.Network.from_files(files).structure.graph)
+
+    turns = [[with_ctn(FILES), with_ctn(brackets), seconds(with_conllu), seconds(with_nltk)] for _ in range(3)]
+    ours, theirs = np.median(turns, axis=0).reshape(2, 2)
     yield faster("CoNLL-U files to a network, beside conllu only reading them", ours[0], theirs[0], 2)
     yield faster("bracketed files to a network, beside nltk only reading them", ours[1], theirs[1], 2)
     yield faster("all five files", sum(ours), sum(theirs), 2)

@@ -18,7 +18,7 @@ BANDS = {
     "lstm-reversed": {"learning": (0.56, 0.93), "generalization": (0.28, 0.60)},
     "gpt2": {"learning": (0.99, 1), "generalization": (0.77, 0.94)},
 }
-"""Where the means of 30 seeds are expected; see docs/instruments.md."""
+"""Where a prototype put 99% of the means of 30 seeds."""
 
 
 def one_by_one(seeds: range, blocks: int = BLOCKS) -> None:
