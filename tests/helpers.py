@@ -90,3 +90,18 @@ def state_of(store):
 
 def node_count(store):
     return store.cypher("MATCH (n) RETURN count(n)").iloc[0, 0]
+
+
+def bracketed(tree):
+    """Return a tree as people write it."""
+    stack = []
+    pieces = []  # per word: its opening brackets, itself, its closing brackets
+    for step in tree:
+        if isinstance(step, str):
+            pieces.append(["", step, ""])
+            stack.append(pieces[-1])
+        else:
+            del stack[len(stack) - step + 1 :]
+            stack[-1][0] += "("
+            pieces[-1][2] += ")"
+    return " ".join("".join(piece) for piece in pieces)

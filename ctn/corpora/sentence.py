@@ -75,18 +75,3 @@ class Parse(NamedTuple):
     roles: tuple[tuple[str, str], ...]
     file: str
     line: int
-
-
-def bracketed(tree: Tree) -> str:
-    """Return a tree as people write it."""
-    stack: list[list[str]] = []
-    pieces: list[list[str]] = []  # per word: its opening brackets, itself, its closing brackets
-    for step in tree:
-        if isinstance(step, str):
-            pieces.append(["", step, ""])
-            stack.append(pieces[-1])
-        else:
-            del stack[len(stack) - step + 1 :]
-            stack[-1][0] += "("
-            pieces[-1][2] += ")"
-    return " ".join("".join(piece) for piece in pieces)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from ctn.corpora.options import Reading
 from ctn.corpora.reading import corpus_of, read_corpus
-from ctn.corpora.sentence import bracketed, fold
+from ctn.corpora.sentence import fold
 from ctn.errors import InputError
-from tests.helpers import CUT_BREAD, conllu
+from tests.helpers import CUT_BREAD, bracketed, conllu
 
 
 def read(text, **reading):

@@ -10,8 +10,7 @@ import pytest
 from ctn import CtnError, Network, Reading
 from ctn.corpora import parsing, prose
 from ctn.corpora.reading import corpus_of, read_corpus
-from ctn.corpora.sentence import bracketed
-from tests.helpers import conllu
+from tests.helpers import bracketed, conllu
 
 SAME = {
     "She cut the bread with a knife.": (
