@@ -19,6 +19,7 @@ def test_the_pass_in_logarithms_and_over_a_part_change_nothing(trees, data):
         whole = log_activation(structure.graph, source, cuts, np.arange(structure.size))
         graph, closed = structure.graph.arrays, cut_array(cuts)
         assert in_logs(graph, source, closed) == pytest.approx(whole)
+        assert list(log_activation(structure.graph, source, cuts, some)) == list(whole[some])
         nodes = between(graph, source, closed, some, 10**9)
         assert list(over_part(graph, nodes, source, closed, some).logs) == list(whole[some])
 
