@@ -5,8 +5,8 @@ import sys
 
 import click
 
-from benchmarks import curve, memory, pages, questions, scale, seeds, spread, stored, surprisal
-from benchmarks.common import FILES, TREEBANKS, show
+from benchmarks import commands, curve, memory, pages, questions, released, seeds, spread, stored, surprisal
+from benchmarks.common import need_treebanks, show
 
 _ALL = (
     memory.spread,
@@ -19,7 +19,8 @@ _ALL = (
     pages.pages,
     seeds.seeds,
     curve.curve,
-    scale.scale,
+    commands.commands,
+    released.released,
     surprisal.surprisal,
 )
 BENCHMARKS = {each.__name__: each for each in _ALL}
@@ -30,9 +31,8 @@ BENCHMARKS = {each.__name__: each for each in _ALL}
 def main(names: tuple[str, ...]) -> None:
     if len(names) != 1:  # each gets a process of its own, so that none finds another's caches or garbage
         sys.exit(max(subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in names or BENCHMARKS))
-    if names[0] not in ("demo", "seeds", "timecourse") and not all(file.is_file() for file in FILES):
-        click.echo(f"Skipped {names[0]}: the treebanks are not in {TREEBANKS}. Name their folder in CTN_TREEBANKS.")
-        return
+    if names[0] not in ("demo", "seeds", "timecourse"):
+        need_treebanks()
     sys.exit(not show(BENCHMARKS[names[0]]()))
 
 

@@ -39,7 +39,7 @@ def show(figures: Iterable[Figure]) -> bool:
     """Print figures as they come, and return whether all met their targets."""
     verdicts = []
     for work, measured, target, met in figures:
-        click.echo(f"{work:76}{measured:48}{target:10}{'' if met is None else 'met' if met else 'MISSED'}")
+        click.echo(f"{work:70}{measured:56}{target:10}{'' if met is None else 'met' if met else 'MISSED'}")
         verdicts.append(met is None or met)
     return all(verdicts)
 
@@ -76,19 +76,23 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return median(times)
 
 
-def command(*arguments: object) -> tuple[float, float]:
-    """Run ctn as a process of its own, and return its seconds and the peak GB that it and its workers held."""
+def command(*arguments: object, code: Path | None = None) -> tuple[float, float]:
+    """Run ctn as a process of its own, and return its seconds and the peak GB that it and its workers held.
+
+    `code` is a folder that has another version of the package. Neo4j's processes are no workers.
+    """
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [sys.executable, "-m", "ctn", *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+    line = [sys.executable, "-m", "ctn", *map(str, arguments)]
+    said = tempfile.TemporaryFile()  # noqa: SIM115
+    process = psutil.Popen(line, cwd=code, stdout=subprocess.DEVNULL, stderr=said)
     while True:
         with suppress(psutil.NoSuchProcess):
             workers = process.children(recursive=True) if time.perf_counter() - start > 2 else []
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *workers]))
+            peak = max(peak, sum(each.memory_info().rss for each in [process, *workers] if each.name() != "java"))
         with suppress(psutil.TimeoutExpired):
-            if process.wait(0.01 if time.perf_counter() - start < 2 else 0.1):
-                raise SystemExit(f"ctn {arguments[0]} failed")
+            if process.wait(0.01 if time.perf_counter() - start < 2 else 0.2):
+                said.seek(0)
+                raise SystemExit(f"ctn {arguments[0]} failed: {said.read().decode()[-1000:]}")
             return time.perf_counter() - start, peak / 1e9
 
 
@@ -102,11 +106,15 @@ starter_option = click.option(
 )
 
 
-def everyday_english(starter: str | None) -> ctn.Network:
-    """Return the starter with the treebanks added."""
+def need_treebanks() -> None:
     if not all(file.is_file() for file in FILES):
         click.echo(f"Skipped: the treebanks are not in {TREEBANKS}. Name their folder in CTN_TREEBANKS.")
         sys.exit()
+
+
+def everyday_english(starter: str | None) -> ctn.Network:
+    """Return the starter with the treebanks added."""
+    need_treebanks()
     starter = starter or os.environ.get("CTN_STARTER")
     wordnet = "/usr/share/wordnet" if Path("/usr/share/wordnet").is_dir() else None
     network = ctn.Network.from_files(starter) if starter else ctn.starter_network(wordnet)
@@ -122,16 +130,21 @@ def some_words(network: ctn.Network, count: int, pos: str = "noun", seed: int = 
 
 
 @contextmanager
-def fresh_server() -> Iterator[Store]:
-    """Yield the store of a new home, whose server has just started."""
+def new_home() -> Iterator[None]:
     with tempfile.TemporaryDirectory() as home:
         os.environ["CTN_HOME"] = home
         os.environ.pop("NEO4J_URI", None)
         try:
-            with ctn.connect() as store:
-                yield store
+            yield
         finally:
-            PrivateServer().stop()
+            PrivateServer().stop(patience=0)
+
+
+@contextmanager
+def fresh_server() -> Iterator[Store]:
+    """Yield the store of a new home, whose server has just started."""
+    with new_home(), ctn.connect() as store:
+        yield store
 
 
 def server_gb() -> float:

@@ -1,82 +1,67 @@
-"""The treebanks beside a corpus ten times their size."""
+"""One large corpus, built into Neo4j and asked: ``python -m benchmarks.scale``. It needs an hour and 60 GB of disk."""
 
-import gzip
-import math
-import random
+import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
-import ctn
-from benchmarks.common import FILES, Figure, at_most, command, fresh_server, seconds, server_gb, under
-from benchmarks.memory import spread_and_scipy
-from benchmarks.questions import warm_call
+import click
+
+from benchmarks.common import FILES, Figure, command, fresh_server, need_treebanks, seconds, server_gb, show, under
+from benchmarks.growing import grown, stimuli
 from ctn.server.private import PrivateServer
+from ctn.store.neo4j.store import Store
+from ctn.util.folders import home
 
-CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
-TIMES = 10.5
-"""A little over ten, to pass six million tokens."""
-
-
-def grow(folder: Path) -> list[Path]:
-    """Write more text, and return the files of the large corpus: the treebanks, then that.
-
-    Each new sentence has a real sentence's tree, with half of its content words drawn again by a Simon process: an
-    earlier token of that part of speech or, at the rate that keeps to the treebanks' own Heaps exponent, a new word.
-    """
-    chance = random.Random(0)
-    texts = (gzip.decompress(path.read_bytes()).decode() for path in FILES)
-    blocks = [block.splitlines() for text in texts for block in text.split("\n\n") if block.strip()]
-    sentences = [[cells for line in block if (cells := line.split("\t"))[0].isdecimal()] for block in blocks]
-    earlier = defaultdict(list)
-    for cells in (cells for sentence in chance.sample(sentences, len(sentences)) for cells in sentence):
-        if cells[3] in CONTENT:
-            earlier[cells[3]].append(cells[2].lower())
-    types = {pos: len(set(tokens)) for pos, tokens in earlier.items()}
-    heaps = {pos: math.log2(types[pos] / len(set(tokens[: len(tokens) // 2]))) for pos, tokens in earlier.items()}
-
-    path = folder / "grown.conllu.gz"
-    with gzip.open(path, "wt", encoding="utf-8", compresslevel=1) as file:
-        for sentence in chance.choices(sentences, k=round((TIMES - 1) * len(sentences))):
-            rows = []
-            for index, form, lemma, pos, *rest in sentence:
-                if pos in CONTENT:
-                    if chance.random() < heaps[pos] * types[pos] / len(earlier[pos]):
-                        types[pos] += 1
-                        form = lemma = f"{pos.lower()}{types[pos]}"
-                    elif chance.random() < 0.5:
-                        form = lemma = chance.choice(earlier[pos])
-                    earlier[pos].append(lemma.lower())
-                rows.append([index, form, lemma, pos, *rest])
-            file.write(f"# text = {' '.join(row[1] for row in rows)}\n")
-            file.write("".join("\t".join(row) + "\n" for row in rows) + "\n")
-    return [*FILES, path]
+QUESTIONS = 10
 
 
-def scale() -> Iterator[Figure]:
-    costs, calls, cue = [], [], ["man", "write", "letter"]
+def asked(store: Store, folder: Path) -> Iterator[Figure]:
+    """Yield the times of questions, each the median over several cues that are asked once."""
+    network, events = store.network("n"), stimuli(4 * QUESTIONS + 1)[["verb", "object"]].to_numpy().tolist()
+
+    def call(model: str, cue: list[str]) -> None:
+        options = {"model": model, "role": "with"}
+        store.cypher("CALL ctn.query('n', $cue, $options) YIELD word", cue=cue, options=options)
+
+    yield under("the first query", seconds(partial(network.query, events.pop(), role="with")), None)
+    for work, ask, limit in (
+        ("a later one in Cypher", partial(call, "ctn-expect"), 1),
+        ("a later one in Python", partial(network.query, role="with"), 1),
+        ("a later one as a command", lambda cue: command("query", " ".join(cue), "--role", "with"), None),
+        ("the model ctn in Cypher", partial(call, "ctn"), None),
+    ):
+        yield under(work, median(seconds(partial(ask, events.pop())) for _ in range(QUESTIONS)), limit)
+    stimuli(10_000).to_csv(items := folder / "items.csv")
+    columns = "--cue", "verb,object", "--candidate", "tool", "--role", "with"
+    yield under("ctn score of 10,000 stimuli", command("score", items, *columns)[0], 120)
+    yield under("the server's memory", server_gb(), None, "GB")
+
+
+def scale(files: list[Path], folder: Path) -> Iterator[Figure]:
+    with fresh_server() as store:
+        store.close()  # the importer leaves a database alone while another program is connected
+        wall, peak = command("build", *files, "-n", "n")
+        yield under("ctn build", wall / 60, 60, "min")
+        yield under("its memory, with its workers", peak, 6, "GB")
+        store.database.reconnect()
+        sizes = store.network("n").structure.sizes
+        yield Figure("size", ", ".join(f"{count:,} {what}" for what, count in sizes.items()), "", None)
+        yield from asked(store, folder)
+        PrivateServer().stop()  # which writes out what its cache holds
+        yield under("on disk", sum(file.stat().st_size for file in home().rglob("*")) / 1e9, None, "GB")
+
+
+@click.command(help=__doc__)
+@click.option("--tokens", default=100e6, show_default=True)
+@click.option("--more", type=Path, metavar="FILE", help="The text to add to the treebanks.  [default: make it]")
+def main(tokens: float, more: Path | None) -> None:
+    need_treebanks()
     with tempfile.TemporaryDirectory() as folder:
-        for size, files in (("1x", FILES), ("10x", grow(Path(folder)))):
-            with fresh_server() as store:
-                costs.append(command("build", *files, "-n", "n"))
-                sizes = store.network("n").info().iloc[0]
-                yield Figure(
-                    f"{size}: size",
-                    f"{sizes.words:,} words, {sizes.phrases:,} phrases, {sizes.links:,} links",
-                    "",
-                    None,
-                )
-                yield under(f"{size}: the first query", seconds(lambda: store.network("n").query("write letter")), None)
-                calls.append(warm_call(store, "n", "ctn-expect", cue))
-                yield under(f"{size}: a warm call of ctn-expect", calls[-1], None)
-                yield under(f"{size}: a warm call of ctn", warm_call(store, "n", "ctn", cue), None)
-                yield under(f"{size}: the server's memory", server_gb(), None, "GB")
-                PrivateServer().stop()  # which writes out what its cache holds
-                stored = (PrivateServer().folder / "data" / "databases").rglob("*")
-                yield under(f"{size}: on disk", sum(file.stat().st_size for file in stored) / 1e9, None, "GB")
-            yield at_most(f"{size}: a spread, beside scipy's pass", *spread_and_scipy(ctn.Network.from_files(files)), 3)
-    yield at_most("a warm call of ctn-expect, 10x beside 1x", calls[1], calls[0], 5)
-    yield at_most("build time, 10x beside 1x", costs[1][0], costs[0][0], 13)
-    yield at_most("build memory, 10x beside 1x", costs[1][1], costs[0][1], 13, "GB")
-    yield under("build memory at 10x", costs[1][1], 4, "GB")
+        sys.exit(not show(scale([*FILES, more] if more else grown(Path(folder), tokens), Path(folder))))
+
+
+if __name__ == "__main__":
+    main()

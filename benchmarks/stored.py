@@ -2,58 +2,55 @@
 
 import gzip
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from statistics import median
+
+import numpy as np
 
 from benchmarks.common import FILES, Figure, at_most, command, english, faster, fresh_server, seconds, server_gb, under
 from benchmarks.memory import spread_and_scipy
 from benchmarks.questions import warm_call
 from ctn.server.private import PrivateServer
-from ctn.store.neo4j import records
+from ctn.store.neo4j.header import Header, new_id
 from ctn.store.neo4j.store import Store
+from ctn.store.neo4j.tables import Rows, Tables
 
 
-def plain_write(store: Store, header: records.Header) -> None:
-    """Write the same graph in UNWIND batches of 20,000, one after another, matching nodes by their indexed key."""
-    corpus, structure = english().corpus, english().structure
-    keys, words = [header.node_key(structure, node) for node in range(structure.graph.size)], len(structure.words)
-    labels = dict.fromkeys(keys[words:], "Phrase") | dict.fromkeys(keys[:words], "Word")
+def plain_write(store: Store, header: Header) -> None:
+    """Write the same graph in UNWIND batches of 20,000 maps, one after another, matching nodes by their indexed key."""
+    tables, keys, labels = Tables(header, english().structure), [], []
 
-    def send(query: str, rows: Iterable[object]) -> None:
-        rows = iter(rows)
-        while batch := list(islice(rows, 20_000)):
-            store.database.run(f"UNWIND $rows AS row {query}", rows=batch)
+    def maps(rows: Rows) -> list[dict[str, object]]:
+        columns = rows.columns.items()
+        return [{name: values[row] for name, values in columns} for row in range(len(rows.nodes))]
 
-    send("CREATE (n:Word) SET n = row", records.word_rows(header, corpus, structure.words))
-    send("CREATE (n:Phrase) SET n = row", records.phrase_rows(header, structure))
-    send("CREATE (n:Sentence) SET n = row", records.sentence_rows(header, corpus, range(len(corpus.counts))))
-    send("CREATE (n:Form) SET n = row", records.form_rows(header, corpus, corpus.lexicon.forms))
-    links = list(records.link_rows(structure, keys))
-    roots = [[keys[root], header.sentence_key(corpus, index)] for index, root in enumerate(structure.arrays["roots"])]
-    send(
-        """MATCH (filler:Word {key: row[0]}) MATCH (head:Word {key: row[1]})
-        CREATE (filler)-[:FILLS {role: row[2], count: row[3]}]->(head)""",
-        records.fill_rows(structure, keys),
-    )
-    for label in ("Word", "Phrase"):
-        send(
-            f"""MATCH (child:{label} {{key: row[0]}}) MATCH (phrase:Phrase {{key: row[1]}})
-            CREATE (child)-[:PART_OF {{count: row[2], weight: log10(row[2] + 1), positions: row[3]}}]->(phrase)""",
-            (row for row in links if labels[row[0]] == label),
-        )
-        send(
-            f"MATCH (root:{label} {{key: row[0]}}) MATCH (s:Sentence {{key: row[1]}}) CREATE (s)-[:PARSED_AS]->(root)",
-            (row for row in roots if labels[row[0]] == label),
-        )
+    def send(query: str, rows: list[object]) -> None:
+        for start in range(0, len(rows), 20_000):
+            store.database.run(f"UNWIND $rows AS row {query}", rows=rows[start : start + 20_000], name=header.name)
+
+    for table in tables.of_nodes:
+        rows = table.rows(np.array(table.nodes))
+        keys, labels = keys + rows.columns["key"], labels + [table.name] * table.size
+        send(f"CREATE (n:{table.name}) SET n = row, n.network = $name", maps(rows))
+    for table in tables.of_links:
+        rows, by_labels = table.rows(np.array(table.nodes)), defaultdict(list)
+        ends = (rows.nodes, rows.others) if table.outward else (rows.others, rows.nodes)
+        for start, end, properties in zip(*(each.tolist() for each in ends), maps(rows), strict=True):
+            by_labels[labels[start], labels[end]].append([keys[start], keys[end], properties])
+        for (one, other), links in by_labels.items():
+            found = f"MATCH (a:{one} {{key: row[0]}}) MATCH (b:{other} {{key: row[1]}})"
+            send(f"{found} CREATE (a)-[link:{table.name}]->(b) SET link = row[2]", links)
 
 
 def store() -> Iterator[Figure]:
     with fresh_server() as store, tempfile.TemporaryDirectory() as folder:
+        store.close()  # the importer leaves a database alone while another program is connected
         wall, peak = command("build", *FILES, "-n", "english")
+        store.database.reconnect()
         yield under("ctn build, into a server that has just started", wall, 30)
         yield under("its memory", peak, 1.5, "GB")
         yield under("ctn build, into that server again", command("build", *FILES, "-n", "again")[0], 30)
@@ -70,7 +67,7 @@ def store() -> Iterator[Figure]:
 
         header, ours, plain = replace(store.network("english").header, name="plain"), [], []
         for turn in range(3):  # in turns, as the machine's speed drifts
-            plain.append(seconds(partial(plain_write, store, replace(header, build=records.new_id()))))
+            plain.append(seconds(partial(plain_write, store, replace(header, build=new_id()))))
             ours.append(seconds(partial(store.save, english(), f"ours {turn}")))
         yield faster("writing, beside plain UNWIND batches", median(ours), median(plain), 2)
 

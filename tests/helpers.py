@@ -84,7 +84,8 @@ def lexicon_of(corpus):
 
 def placed(corpus):
     """Return each place's sentence, file, line and metadata."""
-    return [(corpus.sentence(index), *rest) for index, *rest in map(corpus.occurrence, range(corpus.size))]
+    sentences = list(corpus.sentences())
+    return [(sentences[index], *rest) for index, *rest in map(corpus.occurrence, range(corpus.size))]
 
 
 def held(corpus):

@@ -99,6 +99,10 @@ class _Main(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             cure = "Check the path, its permissions and the free space on the disk."
             raise click.ClickException(f"{place}{error.strerror or error}. {cure}") from error
+        except RuntimeError as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):  # Python 3.11 wraps one that comes while a class is made
+                raise KeyboardInterrupt from None
+            raise
         except click.UsageError as error:
             command = (error.ctx or context).command_path
             raise click.UsageError(f"{' '.join(error.format_message().split())} See `{command} --help`.") from error

@@ -73,7 +73,8 @@ def list_(output: str) -> None:
 @click.argument("name")
 @click.option("--model", help="Delete only this model, with its scores.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-def drop(name: str, model: str | None, yes: bool) -> None:
+@click.option("--wait", is_flag=True, help="Return only when Neo4j has deleted every node of a large network.")
+def drop(name: str, model: str | None, yes: bool, wait: bool) -> None:
     """Delete a network with its models and scores, or one of its models."""
     store, what = open_store(), repr(name) if model is None else f"the model {model!r} of {name!r}"
     if not yes:
@@ -82,7 +83,7 @@ def drop(name: str, model: str | None, yes: bool) -> None:
             raise click.UsageError(f"Dropping {what} cannot be undone. Pass --yes to go ahead.")
         click.confirm(f"Delete {what} with its {'models and ' * (model is None)}scores?", abort=True, err=True)
     if model is None:
-        store.drop(name)
+        store.drop(name, wait=wait)
     else:
         store.network(name).drop_model(model)
     log.info("Dropped %s.", what)

@@ -46,6 +46,7 @@ RAGGED = ("vocabulary", *BY_SENTENCE, *BY_UTTERANCE, "metadata_values", "file_na
 COUNTED = {"forms": "written", "roles": "filled"}
 """The lexicon's tables, each with the array that says which utterances its counts come from."""
 STARTS: dict[str, str] = {f"{name}.starts": "i8" for name in RAGGED}
+_SENTENCES_AT_ONCE = 2000
 
 
 class Occurrence(NamedTuple):
@@ -132,6 +133,11 @@ class Corpus:
         return Ragged.named(self.arrays, "frames")
 
     @cached_property
+    def metadata(self) -> Ragged:
+        """The facts about each utterance, as rows of ``metadata_keys`` and ``metadata_values``."""
+        return Ragged.named(self.arrays, "metadata")
+
+    @cached_property
     def places(self) -> Ragged:
         """The places of each distinct sentence, from 0."""
         return Ragged.grouping(self.arrays["order"], len(self.counts))
@@ -140,30 +146,33 @@ class Corpus:
     def file_names(self) -> list[str]:
         return list(Strings.named(self.arrays, "file_names"))
 
-    def sentence(self, index: int) -> Sentence:
-        """Return one of the distinct sentences."""
-        names = self.lexicon.vocabulary
-        tree = tuple([names[step] if step >= 0 else -step for step in self.trees.row(index).tolist()])
-        parts = iter(self._spelled(self.frames.row(index)))
-        frames = tuple(zip(parts, parts, parts, strict=True))
-        return Sentence(self.texts[index], tree, self._spelled(self.tokens.row(index)), frames)
-
-    def sentences(self) -> Iterator[Sentence]:
-        """Yield the distinct sentences in the order in which they first occur."""
-        return map(self.sentence, range(len(self.counts)))
+    def sentences(self, indices: np.ndarray | None = None) -> Iterator[Sentence]:
+        """Yield some of the distinct sentences, or all in the order in which they first occur."""
+        names, indices = self.lexicon.vocabulary, np.arange(len(self.counts)) if indices is None else indices
+        for start in range(0, len(indices), _SENTENCES_AT_ONCE):
+            some = indices[start : start + _SENTENCES_AT_ONCE]
+            trees, tokens, frames = self.trees.take(some), self.tokens.take(some), self.frames.take(some)
+            parts = iter(self._spelled(frames.values))
+            columns = (
+                trees.lists([names[step] if step >= 0 else -step for step in trees.values.tolist()]),
+                tokens.lists(self._spelled(tokens.values)),
+                Ragged(frames.values, frames.starts // 3).lists(zip(parts, parts, parts, strict=True)),
+            )
+            yield from map(Sentence, self.texts.take(some), *(map(tuple, column) for column in columns))
 
     def counted(self) -> Iterator[tuple[Sentence, int]]:
         """Yield each distinct sentence with its count, sorted by digest so that file order changes no model."""
-        return ((self.sentence(index), count) for index, count in self._by_digest())
+        order = self._by_digest()
+        return zip(self.sentences(order), self.counts[order].tolist(), strict=True)
 
     def counted_tokens(self) -> Iterator[tuple[tuple[str, ...], int]]:
         """Yield what `counted` does, but only the tokens of each sentence."""
-        return ((self._spelled(self.tokens.row(index)), count) for index, count in self._by_digest())
+        return ((self._spelled(self.tokens.row(index)), int(self.counts[index])) for index in self._by_digest())
 
     def occurrence(self, place: int) -> Occurrence:
         """Return what stands at a place. Of a repeat that format 1 stored, the file is "" and the line 0."""
-        arrays, (rows, values), names = self.arrays, self._metadata, self.lexicon.vocabulary
-        facts = rows.row(arrays["utterances"][place]).tolist()
+        arrays, values, names = self.arrays, Strings.named(self.arrays, "metadata_values"), self.lexicon.vocabulary
+        facts = self.metadata.row(arrays["utterances"][place]).tolist()
         metadata = {names[arrays["metadata_keys"][fact]]: values[fact] for fact in facts}
         file = self.file_names[arrays["files"][place]]
         return Occurrence(int(arrays["order"][place]), file, int(arrays["lines"][place]), metadata)
@@ -179,13 +188,8 @@ class Corpus:
         renamed = Strings.of(names.get(name, name) for name in self.file_names)
         return replace(self, arrays=self.arrays | renamed.as_arrays("file_names"))
 
-    @cached_property
-    def _metadata(self) -> tuple[Ragged, Strings]:
-        return Ragged.named(self.arrays, "metadata"), Strings.named(self.arrays, "metadata_values")
-
     def _spelled(self, numbers: np.ndarray) -> tuple[str, ...]:
         return tuple(map(self.lexicon.vocabulary.__getitem__, numbers.tolist()))
 
-    def _by_digest(self) -> Iterator[tuple[int, int]]:
-        order = self.arrays["digests"].view(f"S{DIGEST_SIZE}").argsort()
-        return zip(order.tolist(), self.counts[order].tolist(), strict=True)
+    def _by_digest(self) -> np.ndarray:
+        return self.arrays["digests"].view(f"S{DIGEST_SIZE}").argsort()

@@ -14,6 +14,7 @@ from ctn.corpora.recipe import Step
 from ctn.corpora.sentence import Parse, Sentence, Word
 from ctn.util.arrays import DIGEST_SIZE, Arrays, Ragged, Strings, starts_of
 from ctn.util.garbage_collection import rare_collections
+from ctn.util.spilling import spill
 
 K = TypeVar("K")
 
@@ -108,7 +109,7 @@ def join(parts: Iterable[Corpus], keep: Keep = "content", language: str = "en") 
     for part in parts:
         joined.add(part)
         recipe += part.recipe
-    return Corpus(_without_repeats(joined.arrays()), keep, language, tuple(recipe))
+    return Corpus(spill(_without_repeats(spill(joined.arrays()))), keep, language, tuple(recipe))
 
 
 class _Joined:
@@ -120,7 +121,7 @@ class _Joined:
         apart = ("vocabulary", "file_names", *TABLES)
         self.values = {name: bytearray() for name in KINDS if name not in apart}
         self.lengths = {name: bytearray() for name in RAGGED if name not in apart}
-        self.moved = {name: np.zeros(0, np.int32) for name in TABLES}  # where each row that was ever added is now
+        self.moved = {name: bytearray() for name in TABLES}  # where each row that was ever added is now
         self.sentences = self.utterances = self.facts = 0
 
     def add(self, part: Corpus) -> None:
@@ -132,7 +133,7 @@ class _Joined:
             "order": own["order"] + self.sentences,
             "utterances": own["utterances"] + self.utterances,
             "metadata": own["metadata"] + self.facts,
-            **{rows: own[rows] + len(self.moved[table]) for table, rows in COUNTED.items()},
+            **{rows: own[rows] + len(self._moved(table)) for table, rows in COUNTED.items()},
         }
         for name, values in self.values.items():
             values.extend(renumbered.get(name, own[name]).data)
@@ -143,15 +144,18 @@ class _Joined:
         self.facts += len(own["metadata_keys"])
         for name, tables in self.tables.items():
             rows = own[name].reshape(-1, TABLES[name])
-            self.moved[name] = np.append(self.moved[name], np.arange(len(rows), dtype=np.int32) + sum(map(len, tables)))
+            self.moved[name].extend((np.arange(len(rows), dtype=np.int32) + sum(map(len, tables))).data)
             tables.append(np.column_stack([names[rows[:, :-1]], rows[:, -1]]))
             if sum(map(len, tables[1:])) > len(tables[0]):
                 self._add_up(name)
 
     def _add_up(self, name: str) -> np.ndarray:
         table, moved = added_up(self.tables[name])
-        self.tables[name][:], self.moved[name] = [table], moved[self.moved[name]]
+        self.tables[name][:], self._moved(name)[:] = [table], moved[self._moved(name)]
         return table
+
+    def _moved(self, name: str) -> np.ndarray:
+        return np.frombuffer(self.moved[name], np.int32)
 
     def arrays(self) -> Arrays:
         """Hand over all that was added."""
@@ -159,7 +163,7 @@ class _Joined:
         for name in list(self.lengths):
             arrays[f"{name}.starts"] = starts_of(np.frombuffer(self.lengths.pop(name), np.int32))
         arrays |= {name: self._add_up(name).ravel() for name in TABLES}
-        arrays |= {rows: self.moved[table][arrays[rows]] for table, rows in COUNTED.items()}
+        arrays |= {rows: self._moved(table)[arrays[rows]] for table, rows in COUNTED.items()}
         return arrays | Strings.of(self.names).as_arrays("vocabulary") | Strings.of(self.files).as_arrays("file_names")
 
 
@@ -174,5 +178,5 @@ def _without_repeats(arrays: Arrays) -> Arrays:
     arrays["counts"] = np.bincount(arrays["order"]).astype(np.int64)
     arrays["digests"] = arrays["digests"].reshape(-1, DIGEST_SIZE)[kept].ravel()
     for name in BY_SENTENCE:
-        arrays |= Ragged.named(arrays, name).only(kept).as_arrays(name)
+        arrays |= spill(Ragged.named(arrays, name).only(kept).as_arrays(name))
     return arrays

@@ -7,6 +7,7 @@ from scipy import sparse
 from ctn.corpora.corpus import Corpus
 from ctn.network.graph import Graph
 from ctn.util.arrays import Arrays, Ragged
+from ctn.util.spilling import spill
 
 Rows = tuple[np.ndarray, np.ndarray]
 """The values and the starts of a `Ragged`."""
@@ -19,17 +20,14 @@ def merge_trees(corpus: Corpus) -> Arrays:
     nodes = np.full(len(corpus.lexicon.vocabulary), -1, np.int32)
     nodes[arrays["words"]] = np.arange(words)
     texts = corpus.texts.values, corpus.texts.starts
-    *rows, counts, examples, roots = _phrases(trees, nodes, words, corpus.counts, texts)
-    children = Ragged(*rows)
-    graph = Graph.of_counts(_link_counts(children, counts, words))
-    islands = sparse.csgraph.connected_components(graph.matrix(), connection="strong")[1]
-    return {
-        **arrays,
-        **children.as_arrays("children"),
-        **Ragged(*_holders(trees, nodes, words)).as_arrays("holders"),
-        **graph.as_arrays("graph"),
-        **{"phrase_counts": counts, "examples": examples, "roots": roots, "islands": islands},
-    }
+    names = "children", "children.starts", "phrase_counts", "examples", "roots"
+    arrays |= spill(dict(zip(names, _phrases(trees, nodes, words, corpus.counts, texts), strict=True)))
+    arrays |= spill(Ragged(*_holders(trees, nodes, words)).as_arrays("holders"))
+    counts = _link_counts(Ragged.named(arrays, "children"), arrays["phrase_counts"], words)
+    arrays |= spill(Graph.of_counts(counts).as_arrays("graph"))
+    del counts
+    islands = sparse.csgraph.connected_components(Graph.named(arrays, "graph").matrix(), connection="strong")[1]
+    return arrays | spill({"islands": islands})
 
 
 def _words(corpus: Corpus) -> Arrays:

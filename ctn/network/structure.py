@@ -18,6 +18,7 @@ from ctn.network.answers import possible_answers
 from ctn.network.graph import FIELDS, Cuts, Graph
 from ctn.network.slots import SLOT_KINDS, Slots, count_slots
 from ctn.util.arrays import DIGEST_SIZE, Arrays, Ragged
+from ctn.util.spilling import spill
 
 NAME_LENGTH = 80
 """Characters in a phrase's name."""
@@ -104,7 +105,8 @@ class Structure:
 
             found = association_graph(self.graph, self.children, self.arrays["phrase_counts"]).as_arrays("association")
             found["answers"] = possible_answers(self.corpus, self.arrays["words"], self.arrays["word_pos"])
-            self.arrays.update(self.slots.arrays, **found)
+            self.arrays.update(spill(found))
+            self.arrays.update(self.slots.arrays)
         return self.arrays
 
     @cached_property
@@ -119,7 +121,7 @@ class Structure:
 
     @cached_property
     def slots(self) -> Slots:
-        return Slots(self.corpus, self.arrays if "fillers" in self.arrays else count_slots(self.corpus))
+        return Slots(self.corpus, self.arrays if "fillers" in self.arrays else spill(count_slots(self.corpus)))
 
     @cached_property
     def children(self) -> Ragged:
@@ -146,7 +148,7 @@ class Structure:
         for start, end in pairwise(starts[len(found) // DIGEST_SIZE - len(self.words) :]):
             parts = [found[child * DIGEST_SIZE : (child + 1) * DIGEST_SIZE] for child in offsets[start:end]]
             found += hashlib.blake2b(b"".join(parts), digest_size=DIGEST_SIZE).digest()
-        self.arrays["node_digests"] = np.frombuffer(found, np.uint8)
+        self.arrays.update(spill({"node_digests": np.frombuffer(found, np.uint8)}))
 
     def names(self, nodes: Iterable[int]) -> list[str]:
         """Return the text of each of some nodes."""

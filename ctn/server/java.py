@@ -15,6 +15,8 @@ from ctn.util.errors import InputError, ServerError
 from ctn.util.folders import replacing
 
 SOURCES = sorted(Path(__file__).parents[1].rglob("*.java"))
+_USED = ("org.neo4j:", ".ws.rs:", "jackson.core:")
+"""Parts of the names of the jars that they are compiled against."""
 
 
 def fingerprint() -> str:
@@ -50,7 +52,7 @@ def plugin() -> Path:
     jar = library.parent / f"ctn-{fingerprint()}.jar"
     if not zipfile.is_zipfile(jar):
         with tempfile.TemporaryDirectory() as classes:
-            used = [name for name in listed_jars() if name.startswith("org.neo4j:") or ".ws.rs:" in name]
+            used = [name for name in listed_jars() if any(part in name for part in _USED)]
             needed = os.pathsep.join(str(jar_path(name)) for name in used)
             options = ["-17", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", needed, "-d", classes]
             run_java("compile the procedures", ["-jar", str(jar_path(COMPILER)), *options, *map(str, SOURCES)])

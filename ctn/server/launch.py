@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from string import Template
@@ -24,13 +25,18 @@ OPENED = tuple(
     for package in ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 )
 # With less inlining the compiler needs half the time, which on two cores it takes from the first build.
-_COMPILER = ("-XX:MaxInlineLevel=3", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=500", "-XX:Tier3DelayOn=1")
+COMPILER = ("-XX:MaxInlineLevel=3", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=500", "-XX:Tier3DelayOn=1")
 _LEAST_MEGABYTES = {"CTN_HEAP": 128, "CTN_PAGE_CACHE": 8}
 
 
-def launch(folder: Path, bolt: int, http: int, console: Path) -> psutil.Process:
+def asked_sizes() -> dict[str, str]:
+    """Return the variables that set the server's memory."""
+    return {variable: os.environ[variable] for variable in _LEAST_MEGABYTES if os.environ.get(variable)}
+
+
+def launch(folder: Path, bolt: int, http: int, console: Path, asked: Mapping[str, str]) -> psutil.Process:
     """Start the server in `folder` as a process that outlives this one."""
-    heap, page_cache = memory_sizes(folder / "data" / "databases")
+    heap, page_cache = memory_sizes(folder / "data" / "databases", asked)
     settings = Template(SETTINGS.read_text()).substitute(bolt=bolt, http=http, page_cache=f"{page_cache}m")
     (folder / "conf" / "neo4j.conf").write_text(settings)
     hosts = folder / "conf" / "hosts"  # Neo4j looks up the machine's own name, which many laptops cannot
@@ -39,7 +45,7 @@ def launch(folder: Path, bolt: int, http: int, console: Path) -> psutil.Process:
     memory = f"-Xmx{heap}m", f"-Xms{min(512, heap)}m", f"-XX:MaxNewSize={min(384, heap // 3)}m", "-XX:+UseParallelGC"
     jars = os.pathsep.join([str(library() / "*"), str(folder / "plugins" / "ctn.jar")])
     command = [
-        *(str(JAVA), *OPENED, *memory, *_COMPILER, f"-Djdk.net.hosts.file={hosts}"),
+        *(str(JAVA), *OPENED, *memory, *COMPILER, f"-Djdk.net.hosts.file={hosts}"),
         f"-Dctn.state={folder / 'state.json'}",
         *("-cp", jars, MAIN_CLASS, f"{HOME_OPTION}{folder}", f"--config-dir={folder / 'conf'}", "--console-mode"),
     ]
@@ -72,14 +78,15 @@ def free_ports(*wanted: int) -> list[int]:
     return ports
 
 
-def memory_sizes(data: Path) -> tuple[int, int]:
+def memory_sizes(data: Path, asked: Mapping[str, str]) -> tuple[int, int]:
     """Return the megabytes of the heap and of the page cache. Both are limits, filled only as needed.
 
     The heap may take a quarter of the memory. The page cache gets twice the data, within an eighth and a third.
     """
     memory, stored = psutil.virtual_memory().total, sum(file.stat().st_size for file in data.rglob("*"))
     fitting = min(max(2 * stored, memory // 8), memory // 3)
-    heap, page_cache = _asked("CTN_HEAP") or memory // 4 >> 20, _asked("CTN_PAGE_CACHE") or fitting >> 20
+    sizes = {variable: _megabytes(variable, size) for variable, size in asked.items()}
+    heap, page_cache = sizes.get("CTN_HEAP", memory // 4 >> 20), sizes.get("CTN_PAGE_CACHE", fitting >> 20)
     if heap + page_cache > memory >> 20:
         raise InputError(
             f"A heap of {heap}m and a page cache of {page_cache}m exceed this machine's {memory >> 20}m of memory. "
@@ -88,9 +95,7 @@ def memory_sizes(data: Path) -> tuple[int, int]:
     return heap, page_cache
 
 
-def _asked(variable: str) -> int | None:
-    if not (size := os.environ.get(variable)):
-        return None
+def _megabytes(variable: str, size: str) -> int:
     found, least = re.fullmatch(r"(\d+(?:\.\d+)?) ?([mg])b?", size.strip().lower()), _LEAST_MEGABYTES[variable]
     if not found or (megabytes := int(float(found[1]) * (1024 if found[2] == "g" else 1))) < least:
         raise InputError(f"{variable} is {size!r}. Give a size such as 512m or 4g, and at least {least}m.")

@@ -6,15 +6,16 @@ import secrets
 import shutil
 import socket
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from ctn.server.fetch import library
 from ctn.server.java import fingerprint, plugin, run_java
-from ctn.server.launch import free_ports, launch, why_it_ended
+from ctn.server.launch import asked_sizes, free_ports, launch, why_it_ended
 from ctn.server.process import end, find_process, has_clients, is_alive, is_displaced
 from ctn.util.errors import ServerError
 from ctn.util.folders import private_folder, replacing
@@ -35,12 +36,15 @@ class PrivateServer:
     ----------
     lock : FileLock
         Held by whoever starts or stops it.
+    incoming : Path
+        Where the importer makes a new database, while it holds `incoming_lock`.
     """
 
     def __init__(self) -> None:
         self.folder = private_folder("server")
         self.console = self.folder / "logs" / "console.log"
         self.lock = FileLock(self.folder / "start.lock")
+        self.incoming, self.incoming_lock = self.folder / "incoming", FileLock(self.folder / "incoming.lock")
         self._state, self._password = self.folder / "state.json", self.folder / "password"
         self._password_is_new = self.folder / "password.new"  # exists until Neo4j has been given the password
 
@@ -68,10 +72,14 @@ class PrivateServer:
             "pid": process.pid,
         }
 
-    def start(self) -> str:
-        """Make sure that the server runs and takes the `password`, and return its Bolt address."""
+    def start(self, sizes: dict[str, str] | None = None) -> str:
+        """Make sure that the server runs and takes the `password`, and return its Bolt address.
+
+        A new one gets the `sizes` of memory, by default those that the environment asks for.
+        """
         with self.lock:
             self.password()
+            self.remove_unused_import()
             if process := find_process(self.folder):
                 if is_displaced(process) or not self._read_state():
                     log.info("Restarting Neo4j, as its folder was moved or changed while it ran.")
@@ -83,8 +91,9 @@ class PrivateServer:
             self._refuse_other_host()
             self._install()
             for _ in range(3):  # a port that was free can be taken before Java binds it
-                if self._wait(self._launch()):
-                    log.info("Started Neo4j at %s. It keeps running; stop it with `ctn server stop`.", self._uri())
+                if self._wait(self._launch(asked_sizes() if sizes is None else sizes)):
+                    if sizes is None:
+                        log.info("Started Neo4j at %s. It keeps running; stop it with `ctn server stop`.", self._uri())
                     return self._uri()
                 if "already in use" not in self._said():
                     break
@@ -99,6 +108,28 @@ class PrivateServer:
             end(process, 0 if is_displaced(process) else patience)
             self._write_state(self._read_state() | {"host": None})
             return True
+
+    def replace_database(self, new: Path) -> None:
+        """Restart the server on the importer's database, in the place of its own, which must be empty.
+
+        Its files go first and the new ones come last, so that an interruption leaves at worst a log without files.
+        """
+        files, transactions = (Path(place, "neo4j") for place in ("databases", "transactions"))
+        with self.lock:
+            self.stop()
+            for place in (files, transactions):
+                (self.folder / "data" / place).rename(new / f"old {place.parent}")
+            for place in (transactions, files):
+                (new / place).rename(self.folder / "data" / place)
+            self.start(self._read_state().get("sizes", {}))
+
+    def remove_unused_import(self) -> None:
+        """Delete what the importer has left, unless it is still at work."""
+        if self.incoming.exists() and not self.incoming_lock.is_locked:
+            with suppress(Timeout), self.incoming_lock.acquire(blocking=False):
+                if (self.incoming / "old databases").exists() and not (self.folder / "data/databases/neo4j").exists():
+                    shutil.rmtree(self.folder / "data/transactions/neo4j", ignore_errors=True)
+                shutil.rmtree(self.incoming, ignore_errors=True)
 
     def outdated(self) -> str | None:
         """Return why the running server should be restarted, if it should."""
@@ -178,12 +209,12 @@ class PrivateServer:
             run_java("set Neo4j's password", admin, places)
             self._password_is_new.unlink(missing_ok=True)
 
-    def _launch(self) -> psutil.Process:
+    def _launch(self, sizes: dict[str, str]) -> psutil.Process:
         last = self._read_state()
         bolt, http = free_ports(last.get("bolt", 0), last.get("http", 0))
-        made_from = {"fingerprint": fingerprint(), "jars": {str(library()): _stamp(library())}}
+        made_from = {"fingerprint": fingerprint(), "jars": {str(library()): _stamp(library())}, "sizes": sizes}
         self._write_state({"bolt": bolt, "http": http, "host": socket.gethostname(), **made_from})
-        return launch(self.folder, bolt, http, self.console)
+        return launch(self.folder, bolt, http, self.console, sizes)
 
     def _said(self) -> str:
         return self.console.read_text(errors="replace") if self.console.exists() else ""

@@ -22,12 +22,13 @@ _SERVER = {
     "data/databases": r"(neo4j|system)/.+|store_lock",
     "data/transactions": r"(neo4j|system)/.+",
     "data": r"dbms/.+|server_id",
+    "incoming": r"((old )?(databases|transactions)|te?mp)/.+|console\.log",
     "logs": r"(console|debug|neo4j|query|security|http|gc)\.log[.\d]*",
     "links": rf"{_PARTIAL}[0-9a-f]{{16}}",
     "plugins": r"ctn\.jar",
     "run": r"neo4j\.pid",
     "conf": r"hosts|neo4j\.conf",
-    ".": rf"(hs_err|replay)_pid\d+\.log|{_PARTIAL}(password|password\.new|state\.json)",
+    ".": rf"(hs_err|replay)_pid\d+\.log|{_PARTIAL}(password|password\.new|incoming\.lock|state\.json)",
 }
 """What each of the server's folders holds. What marks the server as ctn's comes last, in case of an interruption."""
 
@@ -53,7 +54,7 @@ def erase() -> list[Path]:
     for name in _HOME:
         _remove_empty(home() / name, _NETWORK)
     if had_server:
-        _remove_empty(home() / "server", r"(data|logs|links|plugins|run|conf)(/.+)?")
+        _remove_empty(home() / "server", r"(data|incoming|logs|links|plugins|run|conf)(/.+)?")
     return sorted(home().glob("*"))
 
 

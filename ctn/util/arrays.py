@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -55,6 +55,11 @@ class Ragged:
 
     def row(self, index: int) -> np.ndarray:
         return self.values[self.starts[index] : self.starts[index + 1]]
+
+    def lists(self, values: Iterable[Any] | None = None) -> list[list[Any]]:
+        """Return the rows as lists: of its own values, or of others that stand for them one by one."""
+        items = self.values.tolist() if values is None else list(values)
+        return [items[start:end] for start, end in pairwise(self.starts.tolist())]
 
     def only(self, kept: np.ndarray) -> Self:
         """Return the rows that a mask keeps."""

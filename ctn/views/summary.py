@@ -40,7 +40,8 @@ class Summary:
     def of(cls, corpus: Corpus, first: int | None = None) -> "Summary":
         """Return the summary of a corpus, with its `first` sentences (0 for all), or else one that is easy to check."""
         order, step = corpus.arrays["order"], corpus.recipe[-1]
-        sample = {place: corpus.sentence(order[place]) for place in range(0, corpus.size, -(-corpus.size // _SAMPLE))}
+        spaced = range(0, corpus.size, -(-corpus.size // _SAMPLE))
+        sample = dict(zip(spaced, corpus.sentences(order[spaced]), strict=True))
         is_verb = cache(lambda word: isinstance(word, str) and corpus.lexicon.words[word].pos == "verb")
         verbs = [
             any(head == verb for head, _, _ in sentence.frames)
@@ -49,7 +50,8 @@ class Summary:
         ]
         clearest = max(sample, key=lambda place: _clarity(sample[place]))
         places = [clearest] if first is None else range(corpus.size)[: first or None]
-        examples = [(at.file, at.line, corpus.sentence(at.sentence)) for at in map(corpus.occurrence, places)]
+        shown = zip(map(corpus.occurrence, places), corpus.sentences(order[places]), strict=True)
+        examples = [(at.file, at.line, sentence) for at, sentence in shown]
         files = corpus.file_names if len(corpus.file_names) > len(step.sources) else [s.name for s in step.sources]
         return cls(files, corpus.size, step.left_out, sum(verbs) / len(verbs) if verbs else None, examples)
 

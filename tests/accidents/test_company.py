@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 
 import ctn
-from ctn.store.neo4j import building
+from ctn.store.neo4j import room
 from ctn.util.errors import StoreError
 from ctn.util.tables import records
 from tests.helpers import network_of
@@ -27,7 +27,7 @@ def answer(network):
 
 @pytest.mark.parametrize("in_place", [True, False])
 def test_eight_clients_query_while_two_append(store, monkeypatch, in_place):
-    monkeypatch.setattr(building, "IN_PLACE", 10**6 * in_place)
+    monkeypatch.setattr(room, "fits_one_transaction", lambda *_: in_place)
     store.save(network_after(0, 0), "company", replace=True)
     existed = [answer(network_after(a, b)) for a in range(APPENDS + 1) for b in range(APPENDS + 1)]
     finished = Event()

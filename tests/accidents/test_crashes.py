@@ -13,9 +13,11 @@ import psutil
 import pytest
 
 import ctn
+from ctn.corpora.reading import corpus_of
 from ctn.server.private import PrivateServer
+from ctn.server.process import find_process
 from tests.accidents.victim import run_command
-from tests.helpers import contents, network_of, node_count, state_of, written
+from tests.helpers import KITCHEN, contents, network_of, node_count, state_of, written
 
 WRITES = {
     "build": "build more.ptb -n new --brackets bare",
@@ -36,6 +38,8 @@ def pytest_generate_tests(metafunc):
     if "harm" in metafunc.fixturenames:
         asked = metafunc.config.getoption("--rounds")
         defaults = {"kill the client": 8, "press Ctrl-C": 8, "kill the server": 2}
+        if metafunc.function is not test_a_write_happens_whole_or_not_at_all:
+            defaults = dict.fromkeys(defaults, 1)
         metafunc.parametrize(
             ("harm", "turn"), [(harm, n) for harm, few in defaults.items() for n in range(asked or few)]
         )
@@ -70,61 +74,101 @@ class Scene:
             store.drop("new")
             return node_count(store)
 
-    def start(self, write):
+    def start(self, command):
         begun = self.forks.Event()
-        victim = self.forks.Process(target=run_command, args=(WRITES[write], self.folder, dict(os.environ), begun))
+        victim = self.forks.Process(target=run_command, args=(command, self.folder, dict(os.environ), begun))
         victim.start()
         assert begun.wait(120)
         return victim
 
-    def outcome(self, write):
-        """Return the state after an undisturbed write, and how long that takes."""
-        if write not in self.outcomes:
-            self.reset()
-            victim = self.start(write)
+    def outcome(self, command, reset):
+        """Return the state after an undisturbed command, and how long that takes."""
+        if command not in self.outcomes:
+            reset()
+            victim = self.start(command)
             started = time.monotonic()
             victim.join()
             seconds = time.monotonic() - started
             assert victim.exitcode == 0, (self.folder / "stderr").read_text()
             with ctn.connect() as store:
-                self.outcomes[write] = state_of(store), seconds
-        return self.outcomes[write]
+                self.outcomes[command] = state_of(store), seconds
+        return self.outcomes[command]
+
+    def disturb(self, command, reset, harm, turn):
+        """Return the state after an undisturbed command, what `reset` gave, and whether the harmed one succeeded."""
+        after, seconds = self.outcome(command, reset)
+        chance = random.Random(f"{harm} {turn}")
+        while True:  # until the harm comes before the command has ended
+            clean = reset()
+            victim = self.start(command)
+            victim.join(seconds := chance.uniform(0, seconds))
+            if victim.exitcode is None:
+                break
+        with suppress(ProcessLookupError, psutil.NoSuchProcess):
+            if harm != "kill the server":
+                os.kill(victim.pid, signal.SIGKILL if harm == "kill the client" else signal.SIGINT)
+            elif server := find_process(PrivateServer().folder):
+                server.kill()
+        victim.join(120)
+        assert victim.exitcode is not None
+        assert "Traceback" not in (self.folder / "stderr").read_text()
+        return after, clean, victim.exitcode == 0
+
+
+def emptied():
+    with ctn.connect() as store:
+        store.cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+
+
+def assert_before_or_after(store, before, after, succeeded):
+    state = state_of(store)
+    if state not in (before, after):  # a dead client's last commit may be landing
+        state = state_of(store)
+    assert state in ([after] if succeeded else [before, after])
+    assert [store.network(name).faults() for name in state] == [[]] * len(state)
 
 
 @pytest.fixture(scope="module")
 def scene(store, tmp_path_factory):
-    store.cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+    emptied()
     return Scene(tmp_path_factory.mktemp("scene"))
 
 
 def test_a_write_happens_whole_or_not_at_all(scene, home, harm, turn):
-    write = list(WRITES)[(turn + 2) % len(WRITES)]
-    after, seconds = scene.outcome(write)
-    chance = random.Random(f"{harm} {turn}")
-    while True:  # until the harm comes before the write has ended
-        clean = scene.reset()
-        server = psutil.Process(PrivateServer().status()["pid"])
-        victim = scene.start(write)
-        victim.join(seconds := chance.uniform(0, seconds))
-        if victim.exitcode is None:
-            break
-    if harm == "kill the server":
-        server.kill()
-    else:
-        with suppress(ProcessLookupError):
-            os.kill(victim.pid, signal.SIGKILL if harm == "kill the client" else signal.SIGINT)
-    victim.join(120)
-    assert victim.exitcode is not None
-    assert "Traceback" not in (scene.folder / "stderr").read_text()
-
+    command = list(WRITES.values())[(turn + 2) % len(WRITES)]
+    after, clean, succeeded = scene.disturb(command, scene.reset, harm, turn)
     with ctn.connect() as store:
-        state = state_of(store)
-        if state not in ({"n": contents(scene.original)}, after):  # a dead client's last commit may be landing
-            state = state_of(store)
-        assert state in ([after] if victim.exitcode == 0 else [{"n": contents(scene.original)}, after])
-        assert [store.network(name).faults() for name in state] == [[]] * len(state)
+        assert_before_or_after(store, {"n": contents(scene.original)}, after, succeeded)
         assert scene.reset() == clean
         assert len(list((home / "models" / store.network("n").header.uid).iterdir())) == 1
+
+
+def test_so_does_an_offline_import(scene, harm, turn):
+    after, _, succeeded = scene.disturb("import other.ctn -n n", emptied, harm, turn)
+    with ctn.connect() as store:
+        assert_before_or_after(store, {}, after, succeeded)
+        assert not PrivateServer().incoming.exists()
+        store.save(network_of(["(a b)"]), "n", replace=True)
+        store.drop("n")
+        assert node_count(store) == 0
+
+
+def test_so_does_a_migration(scene, harm, turn):
+    def in_format_1():
+        emptied()
+        with ctn.connect() as store:
+            ctn.train(store.save(ctn.Network(corpus_of(KITCHEN.split("\n"))), "old"), "lon")
+            store.cypher("MATCH (chunk:CtnArray) DELETE chunk")
+            store.cypher("MATCH ()-[link:FILLS]->() DELETE link")
+            store.cypher("MATCH (n:Network) SET n.format = 1 REMOVE n.recipe")
+
+    after, _, _ = scene.disturb("list", in_format_1, harm, turn)
+    server = PrivateServer()
+    with ctn.connect(server.start(), password=server.password()) as store:  # which migrates nothing by itself
+        ((stored_format, fills),) = store.database.run("MATCH (n:Network) RETURN n.format, COUNT { ()-[:FILLS]->() }")
+        assert (stored_format, fills > 0) in [(1, False), (2, True)]
+        assert_before_or_after(store, after, after, True)
+    emptied()
 
 
 def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, run, write):

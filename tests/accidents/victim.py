@@ -5,10 +5,9 @@ import signal
 
 import ctn.analysis.compare
 import ctn.analysis.train
-import ctn.store.archive
-import ctn.store.neo4j.store  # noqa: F401
+import ctn.store.archive  # noqa: F401
 from ctn.cli import main
-from ctn.store.neo4j import building, writer
+from ctn.store.neo4j import importing, room, store, tables
 
 
 def run_command(line, folder, environment, begun):
@@ -16,7 +15,9 @@ def run_command(line, folder, environment, begun):
     os.chdir(folder)
     os.dup2(os.open("stderr", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 2)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    writer.BATCH, building.IN_PLACE = 50, 1000  # small corpora then take the steps that large ones do
+    # Small corpora then take the steps that large ones do.
+    tables.BATCH, importing.WORTH_IMPORTING, store.SWEPT_AT_ONCE = 50, 0, 0
+    room.fits_one_transaction = lambda _, added: len(added.trees.values) <= 1000
     status = 1
     try:
         begun.set()

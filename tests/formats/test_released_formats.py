@@ -60,6 +60,6 @@ def test_it_opens_whole(empty_store, run, home, sample, way, caplog):
 
 def test_there_is_a_sample_of_todays_format():
     from ctn.store import archive
-    from ctn.store.neo4j import records
+    from ctn.store.neo4j import header
 
-    assert SAMPLES[-1].name == f"format-{max(archive.FORMAT, records.FORMAT)}"
+    assert SAMPLES[-1].name == f"format-{max(archive.FORMAT, header.FORMAT)}"

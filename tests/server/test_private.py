@@ -124,14 +124,14 @@ def test_it_starts_offline_under_a_hostname_that_does_not_resolve(tmp_path, monk
 def test_memory_follows_the_machine_unless_it_is_set(tmp_path, monkeypatch):
     monkeypatch.delenv("CTN_HEAP", raising=False)
     memory = psutil.virtual_memory().total >> 20
-    assert launch.memory_sizes(tmp_path) == (memory // 4, memory // 8)
+    assert launch.memory_sizes(tmp_path, launch.asked_sizes()) == (memory // 4, memory // 8)
     monkeypatch.setenv("CTN_HEAP", "1.5 GB")
     monkeypatch.setenv("CTN_PAGE_CACHE", "512m")
-    assert launch.memory_sizes(tmp_path) == (1536, 512)
+    assert launch.memory_sizes(tmp_path, launch.asked_sizes()) == (1536, 512)
     for size, message in {"lots": "CTN_HEAP is 'lots'", "16m": "at least 128m", "99999g": "Lower CTN_HEAP"}.items():
         monkeypatch.setenv("CTN_HEAP", size)
         with pytest.raises(CtnError, match=message):
-            launch.memory_sizes(tmp_path)
+            launch.memory_sizes(tmp_path, launch.asked_sizes())
 
 
 @pytest.mark.parametrize("call", ["ctn.query('n')", "ctn.query('n', 3)", "ctn.query('n', [1])"])

@@ -4,13 +4,14 @@ from hypothesis import strategies as st
 
 import ctn
 from ctn.corpora.reading import corpus_of
-from ctn.store.neo4j import building, writer
+from ctn.store.neo4j import building, room, tables, writer
 from ctn.util.errors import CtnError
 from ctn.util.tables import records
 from tests.helpers import (
     CUT_BREAD,
     KITCHEN,
     WORKED,
+    conllu,
     corpora,
     lexicon_of,
     network_of,
@@ -72,8 +73,8 @@ def test_a_corpus_added_in_halves_is_the_whole_corpus(store, in_place, first, se
     stored = store.save(network_of(first), "halves", replace=True)
     stored.query(network_of(first).structure.words[0], among=["a"])  # fills the cache
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(building, "IN_PLACE", 10**6 * in_place)
-        patch.setattr(writer, "BATCH", 4)
+        patch.setattr(room, "fits_one_transaction", lambda *_: in_place)
+        patch.setattr(tables, "BATCH", 4)
         store.save(network_of(second), "halves", append=True, again=True)
     assert stored.faults() == []
     assert stored.digest == whole.digest
@@ -82,6 +83,16 @@ def test_a_corpus_added_in_halves_is_the_whole_corpus(store, in_place, first, se
     words = whole.structure.words
     ours, theirs = (network.query(words[-1], among=words) for network in (stored, whole))
     assert list(ours["score"]) == pytest.approx(list(theirs["score"]), nan_ok=True)
+
+
+def test_a_filler_that_an_append_makes_a_word_gets_its_earlier_links(empty_store, write):
+    empty_store.build(write(conllu("Mine mine PRON 2 nsubj", "broke break VERB 0 root")), "n")
+    stored = empty_store.build(
+        write(conllu("Old old ADJ 2 amod", "mines mine NOUN 0 root"), "more.txt"), "n", append=True
+    )
+    assert stored.faults() == []
+    fills = empty_store.cypher("MATCH (a)-[l:FILLS]->(b) RETURN a.name, l.role, b.name ORDER BY a.name")
+    assert records(fills) == [["mine", "subject", "break"], ["old", "modifier", "mine"]]
 
 
 def test_appended_text_is_read_as_the_networks_own(empty_store, write):
@@ -94,7 +105,7 @@ def test_appended_text_is_read_as_the_networks_own(empty_store, write):
 
 @pytest.mark.parametrize("in_place", [True, False])
 def test_models_and_scores_outlive_an_append_but_not_a_replace(empty_store, in_place, monkeypatch, home, caplog):
-    monkeypatch.setattr(building, "IN_PLACE", 10**6 * in_place)
+    monkeypatch.setattr(room, "fits_one_transaction", lambda *_: in_place)
     stored = empty_store.save(network_of(WORKED), "n")
     folder = home / "models" / stored.header.uid
     ctn.train(stored, "lon")
@@ -119,7 +130,7 @@ def test_models_and_scores_outlive_an_append_but_not_a_replace(empty_store, in_p
 def test_a_failed_write_leaves_the_store_as_it_was(empty_store, monkeypatch):
     stored = empty_store.save(network_of(WORKED), "n")
     before = state_of(empty_store), node_count(empty_store)
-    monkeypatch.setattr("ctn.store.neo4j.cypher.CREATE_ROOTS", "RETURN 1 / 0")
+    monkeypatch.setattr("ctn.store.neo4j.cypher.create_links", lambda *_: "RETURN 1 / 0")
     for options in ({"append": True}, {"replace": True}):
         with pytest.raises(CtnError, match="by zero"):
             empty_store.save(network_of(["(new words)"]), "n", **options)
@@ -180,6 +191,10 @@ def test_a_newer_format_is_refused(empty_store):
             "the array 'examples' does not follow from the sentences",
         ),
         ("MATCH ()-[l:PARSED_AS]->() WITH l LIMIT 1 DELETE l", "1 :PARSED_AS link(s) missing"),
+        ("MATCH ()-[l:FILLS]->() WITH l LIMIT 1 SET l.count = 7", "1 :FILLS link(s) changed"),
+        ("MATCH ()-[l:FILLS]->() WITH l LIMIT 1 SET l.role = 'x'", "1 :FILLS link(s) too many"),
+        ("MATCH (f:Form) WITH f LIMIT 1 CREATE (g:Form) SET g = properties(f)", "1 :Form node(s) too many"),
+        ("MATCH (f:Form) WITH f LIMIT 1 SET f.network = 'other'", "1 :Form node(s) changed"),
         ("MATCH (n:Network) SET n.links = 1", "counts 1 links"),
     ],
 )
@@ -208,4 +223,5 @@ def test_a_treebank_is_stored_whole(store, shared, name):
     assert len(ours) > 8000
     assert records(ours.drop(columns="score")) == records(theirs.drop(columns="score"))
     assert list(ours["score"]) == pytest.approx(list(theirs["score"]), abs=1e-9, nan_ok=True)
-    store.drop("treebank")
+    store.drop("treebank", wait=True)
+    assert store.cypher("MATCH (n {network: 'treebank'}) RETURN n LIMIT 1").empty

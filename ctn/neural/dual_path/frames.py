@@ -72,7 +72,7 @@ def count_clauses(corpus: Corpus) -> Counter[Clause]:
 
 def clauses_from(corpus: Corpus, start: int) -> list[Clause]:
     """Return the clauses at the places from `start` on, in order."""
-    verbs, sentences = _verbs(corpus), map(corpus.sentence, corpus.arrays["order"][start:].tolist())
+    verbs, sentences = _verbs(corpus), corpus.sentences(corpus.arrays["order"][start:])
     return [clause for sentence in sentences for clause in clauses_of(of_verbs(sentence.frames, verbs))]
 
 

@@ -1,18 +1,18 @@
 """A stored network's arrays: compressed chunks in the graph, and a copy in the home that the client maps."""
 
 import threading
-import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from isal import isal_zlib as zlib  # zlib's format, at several times its speed
 
 from ctn.network.structure import STORED, Structure
 from ctn.store.neo4j import cypher
 from ctn.store.neo4j.database import Run
-from ctn.store.neo4j.records import Header, Properties, network_folder
+from ctn.store.neo4j.header import Header, Properties, network_folder
 from ctn.util.arrays import Arrays
 from ctn.util.cache import Cached
 from ctn.util.errors import StoreError
@@ -42,7 +42,7 @@ def fetch(run: Run, header: Header, name: str) -> np.ndarray:
     """Return one array as the graph holds it."""
     chunks = sorted(map(tuple, run(cypher.CHUNKS, prefix=f"{header.revision}{name} ")))
     data = bytearray()
-    with suppress(zlib.error, TypeError):
+    with suppress(zlib.error, TypeError):  # type: ignore[arg-type]
         for start, size, chunk in chunks:
             data += zlib.decompress(chunk) if start == len(data) else b""
             if len(data) == size:

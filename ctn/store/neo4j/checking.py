@@ -1,34 +1,45 @@
 """Verifying a stored network against itself."""
 
-import math
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
 from ctn.corpora.soundness import changed_sentences, corpus_faults
 from ctn.models.saved import SavedModels
 from ctn.network.structure import STORED, Structure
-from ctn.store.neo4j import arrays, cypher, records
+from ctn.store.neo4j import arrays, cypher
+from ctn.store.neo4j.comparing import StoredGraph
 from ctn.store.neo4j.database import Run
-from ctn.store.neo4j.reading import under
-from ctn.store.neo4j.records import Header
+from ctn.store.neo4j.header import Header
+from ctn.store.neo4j.tables import Table, Tables
+from ctn.store.neo4j.writer import LANES
+from ctn.util.arrays import Arrays
 from ctn.util.errors import StoreError
+from ctn.util.garbage_collection import rare_collections
+from ctn.util.progress import progress
+from ctn.util.spilling import spill
 
 
 def network_faults(run: Run, header: Header, saved: SavedModels) -> Iterator[str]:
     """Yield what is damaged. The sentences must match their digest, and all arrays and nodes follow from them."""
+    fetched: Arrays = {}
+    for name in STORED:
+        fetched |= spill({name: arrays.fetch(run, header, name)})
     try:
-        stored = header.structure({name: arrays.fetch(run, header, name) for name in STORED})
-        faults = list(corpus_faults(stored.corpus, header.digest)) or list(_array_faults(stored))
-        yield from faults or _graph_faults(run, header, stored)
+        stored = header.structure(fetched)
+        faults = list(corpus_faults(stored.corpus, header.digest))
+        if not faults:
+            faults = _derived_faults(run, header, stored)
+        yield from faults
         cards = saved.cards()
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         yield f"a node has lost or changed a property ({error})"
         return
     for name, copy in () if faults else arrays.mapped_structure(run, header).all_arrays().items():
-        if not np.array_equal(copy, sound := stored.all_arrays()[name]):
-            arrays.keep_copy(header, name, sound)
+        if not np.array_equal(copy, fetched[name]):
+            arrays.keep_copy(header, name, fetched[name])
     for card in cards:
         try:
             saved.weights(card)
@@ -36,12 +47,19 @@ def network_faults(run: Run, header: Header, saved: SavedModels) -> Iterator[str
             yield str(error)
 
 
+@rare_collections()
+def _derived_faults(run: Run, header: Header, stored: Structure) -> list[str]:
+    return list(_array_faults(stored)) or list(_graph_faults(run, header, stored))
+
+
 def _array_faults(stored: Structure) -> Iterator[str]:
     if changed := changed_sentences(stored.corpus):
         yield f"{changed:,} sentence(s) do not match their digest"
     derived = Structure.of(stored.corpus).all_arrays()
     for name, array in stored.arrays.items():
-        if array.shape != derived[name].shape or not np.allclose(array, derived[name], rtol=1e-12, atol=0):
+        if not np.array_equal(array, own := derived[name]) and not (
+            array.shape == own.shape and np.allclose(array, own, rtol=1e-12, atol=0)
+        ):
             yield f"the array {name!r} does not follow from the sentences"
 
 
@@ -49,56 +67,24 @@ def _graph_faults(run: Run, header: Header, structure: Structure) -> Iterator[st
     for what, size in structure.sizes.items():
         if getattr(header, what) != size:
             yield f"the :Network node counts {getattr(header, what)} {what}, and its sentences give {size}"
+    graph = StoredGraph(run, tables := Tables(header, structure))
 
-    corpus = structure.corpus
-    expected = {
-        "Word": records.word_rows(header, corpus, structure.words),
-        "Form": records.form_rows(header, corpus, corpus.lexicon.forms),
-        "Phrase": records.phrase_rows(header, structure),
-        "Sentence": records.sentence_rows(header, corpus, range(len(corpus.counts))),
-    }
-    for label, rows in expected.items():
-        found = [(node["key"], node) for node in under(run, cypher.UNDER[label], header.build)]
-        yield from _differences(f":{label} node(s)", ((row["key"], row) for row in rows), found)
+    def differences(table: Table, nodes: np.ndarray) -> tuple[int, int, int]:
+        _, ids, changed, surplus = graph.compare(table, nodes)
+        advance(len(ids))
+        return int((ids < 0).sum()), int(changed.sum()), surplus
 
-    keys = [header.node_key(structure, node) for node in range(structure.graph.size)]
-    links = (
-        ((child, phrase), {"count": count, "positions": positions, "weight": math.log10(count + 1)})
-        for child, phrase, count, positions in records.link_rows(structure, keys)
-    )
-    stored = [((child, phrase), link) for child, phrase, link in under(run, cypher.LINKS, header.build)]
-    yield from _differences(":PART_OF link(s)", links, stored)
-    yield from _differences(
-        ":FILLS link(s)",
-        ((row[:3], {"count": row[3]}) for row in records.fill_rows(structure, keys)),
-        [(tuple(row[:3]), {"count": row[3]}) for row in under(run, cypher.FILLS, header.build)],
-    )
-    yield from _differences(
-        ":PARSED_AS link(s)",
-        (((header.sentence_key(corpus, i), keys[root]), {}) for i, root in enumerate(structure.arrays["roots"])),
-        [(tuple(ends), {}) for ends in under(run, cypher.ROOTS, header.build)],
-    )
-
-
-def _differences(
-    what: str, expected: Iterable[tuple[Any, records.Properties]], found: list[tuple[Any, records.Properties]]
-) -> Iterator[str]:
-    """Compare by key. Properties that a user has added are no damage."""
-    stored = dict(found)
-    missing = changed = 0
-    surplus = len(found)
-    for key, properties in expected:
-        if key not in stored:
-            missing += 1
-            continue
-        surplus -= 1
-        changed += not all(_same(value, stored[key].get(name)) for name, value in properties.items())
-    for count, problem in ((missing, "missing"), (changed, "changed"), (surplus, "too many")):
-        if count:
-            yield f"{count:,} {what} {problem}"
-
-
-def _same(expected: Any, found: Any) -> bool:
-    return (
-        math.isclose(expected, found) if isinstance(expected, float) and isinstance(found, float) else expected == found
-    )
+    pool = ThreadPoolExecutor(LANES)
+    try:
+        with progress(f"Checking {header.name}", tables.size) as advance:
+            for table in tables.of_nodes + tables.of_links:
+                missing, changed, surplus = sum(
+                    map(np.array, pool.map(partial(differences, table), table.batches())), np.zeros(3, int)
+                )
+                if of_nodes := table.name in cypher.COUNT:
+                    surplus = run(cypher.COUNT[table.name], prefix=header.build)[0][0] - table.size + missing
+                for count, problem in ((missing, "missing"), (changed, "changed"), (surplus, "too many")):
+                    if count:
+                        yield f"{count:,} :{table.name} {'node' if of_nodes else 'link'}(s) {problem}"
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ctn.store.neo4j.database import Database
@@ -55,6 +54,7 @@ def connect_private() -> Store:
             database = _login(server)
     store = Store(database)
     store.migrate_all()
+    store.sweep_later()
     return store
 
 
@@ -62,7 +62,7 @@ def _login(server: "PrivateServer") -> Database:
     from ctn.server.private import USER
 
     uri, cure = server.start(), f"Run the command again; if it still fails, see the logs in {server.console.parent}."
-    return Database(uri, USER, server.password(), "neo4j", cure, partial(server.mishap, server.status()["pid"]))
+    return Database(uri, USER, server.password(), "neo4j", cure, server)
 
 
 def _repaired_login(server: "PrivateServer") -> Database:

@@ -17,7 +17,12 @@ SCHEMA = {
     },
 }
 ONLINE_INDEXES = "SHOW INDEXES YIELD name, state WHERE state = 'ONLINE' RETURN name"
-AWAIT_INDEXES = "CALL db.awaitIndexes(600)"
+AWAIT_INDEXES = "CALL db.awaitIndexes(86400)"
+INDEXES = "SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name"
+ANY_NODE = "MATCH (n) RETURN 1 LIMIT 1"
+HEAP = """
+CALL dbms.queryJmx('java.lang:type=Memory') YIELD attributes
+RETURN attributes.HeapMemoryUsage.value.properties.max"""
 
 # --- Networks
 
@@ -36,7 +41,8 @@ DELETE_NETWORK = f"{_NETWORK} DETACH DELETE n"
 LOCK = "CREATE (lock:CtnLock {name: $lock}) DELETE lock"
 MARK_LEFTOVER = "CREATE (:CtnLeftover {network: $name, prefix: $prefix})"
 UNMARK_LEFTOVER = "MATCH (mark:CtnLeftover {prefix: $prefix}) DELETE mark"
-LEFTOVERS = "MATCH (mark:CtnLeftover {network: $name}) RETURN mark.prefix AS prefix"
+LEFTOVERS = "MATCH (mark:CtnLeftover {network: $name}) RETURN mark.prefix, mark.later"
+LEAVE_FOR_LATER = "MATCH (mark:CtnLeftover) WHERE mark.prefix IN $prefixes SET mark.later = true"
 
 
 def _per_label(statement: Callable[[str], str]) -> dict[str, str]:
@@ -51,62 +57,66 @@ SWEEP = _per_label(
     )
 )
 
-# --- Writing a new build
+# --- The rows of tables.py. Each column is a parameter, which costs both sides less than a list or a map for each row.
 
 
-def create_nodes(label: str, properties: Iterable[str]) -> str:
-    """Return what makes a node of each row of values. That costs the server a fifth less than maps of them do."""
-    values = ", ".join(f"{name}: row[{place}]" for place, name in enumerate(properties))
-    return f"UNWIND $rows AS row CREATE (n:{label} {{{values}}}) RETURN collect(id(n)) AS ids"
+def _values(columns: Iterable[str]) -> str:
+    return ", ".join(f"{name}: ${name}[row]" for name in columns)
 
 
+def _link(kind: str, outward: bool, properties: str = "") -> str:
+    link = f"-[link:{kind} {{{properties}}}]-"
+    return f"(near){link}>(far)" if outward else f"(near)<{link}(far)"
+
+
+def create_nodes(label: str, columns: Iterable[str]) -> str:
+    return f"""
+    UNWIND range(0, size($key) - 1) AS row
+    CREATE (n:{label} {{network: $network, {_values(columns)}}})
+    RETURN collect(id(n))"""
+
+
+def create_links(kind: str, outward: bool, columns: Iterable[str]) -> str:
+    return f"""
+    UNWIND range(0, size($near) - 1) AS row
+    MATCH (near) WHERE id(near) = $near[row]
+    MATCH (far) WHERE id(far) = $far[row]
+    CREATE {_link(kind, outward, _values(columns))}"""
+
+
+def set_properties(of_nodes: bool, columns: Iterable[str]) -> str:
+    return f"""
+    UNWIND range(0, size($ids) - 1) AS row
+    MATCH {"(it)" if of_nodes else "()-[it]->()"} WHERE id(it) = $ids[row]
+    SET it += {{{_values(columns)}}}"""
+
+
+# Long results come as lists: the driver spends far more on a row than on a list's item.
+
+
+def read_nodes(label: str, columns: Iterable[str]) -> str:
+    values = "".join(f"n.{name}, " for name in columns)
+    return f"UNWIND $keys AS key MATCH (n:{label} {{key: key}}) RETURN collect([{values}id(n)])"
+
+
+def read_links(kind: str, outward: bool, columns: Iterable[str]) -> str:
+    values = "".join(f"link.{name}, " for name in columns)
+    return f"""
+    UNWIND $ids AS id MATCH (near) WHERE id(near) = id
+    CALL (near) {{ MATCH {_link(kind, outward)} RETURN [id(near), id(far), {values}id(link)] AS row }}
+    RETURN collect(row)"""
+
+
+COUNT = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key STARTS WITH $prefix RETURN count(n)")
 CREATE_CHUNKS = "UNWIND $rows AS row CREATE (chunk:CtnArray) SET chunk = row"
-CREATE_LINKS = """
-UNWIND $rows AS row
-MATCH (child) WHERE id(child) = row[0]
-MATCH (phrase) WHERE id(phrase) = row[1]
-CREATE (child)-[:PART_OF {count: row[2], weight: log10(row[2] + 1), positions: row[3]}]->(phrase)"""
-CREATE_ROOTS = """
-UNWIND $rows AS row
-MATCH (sentence) WHERE id(sentence) = row[0]
-MATCH (root) WHERE id(root) = row[1]
-CREATE (sentence)-[:PARSED_AS]->(root)"""
-CREATE_FILLS = """
-UNWIND $rows AS row
-MATCH (filler) WHERE id(filler) = row[0]
-MATCH (head) WHERE id(head) = row[1]
-CREATE (filler)-[:FILLS {role: row[2], count: row[3]}]->(head)"""
+
+# --- Appending
+
 MOVE_SCORES = """
 MATCH (cue:Cue)-[old:SCORES]->(before:Word) WHERE cue.key STARTS WITH $uid
 MATCH (word:Word {key: $build + substring(before.key, size($build))})
 CREATE (cue)-[new:SCORES]->(word) SET new = properties(old)
 DELETE old"""
-
-# --- Adding to a build in place
-
-MERGE_NODES = _per_label(
-    lambda label: (
-        f"""
-    UNWIND $rows AS row
-    MERGE (n:{label} {{key: row.key}})
-    SET n += row
-    RETURN collect(id(n)) AS ids"""
-    )
-)
-MERGE_LINKS = """
-UNWIND $rows AS row
-MATCH (child) WHERE id(child) = row[0]
-MATCH (phrase) WHERE id(phrase) = row[1]
-MERGE (phrase)<-[link:PART_OF]-(child)
-WITH link, row, coalesce(link.count, 0) + row[2] AS count
-SET link.count = count, link.weight = log10(count + 1), link.positions = row[3]"""
-
-MERGE_FILLS = """
-UNWIND $rows AS row
-MATCH (filler:Word {key: row[0]})
-MATCH (head:Word {key: row[1]})
-MERGE (filler)-[link:FILLS {role: row[2]}]->(head) SET link.count = row[3]"""
-
 MARK_STALE = (
     "MATCH (model:Model) WHERE model.key STARTS WITH $uid SET model.stale = model.digest <> ''",
     "MATCH (cue:Cue)-[scores:SCORES]->() WHERE cue.key STARTS WITH $uid SET scores.stale = scores.digest <> ''",
@@ -141,25 +151,18 @@ SOME_SCORES = f"UNWIND $sets AS one MATCH (cue:Cue {{key: one[0]}})-[s:SCORES {{
 # --- Reading
 
 CHUNKS = "MATCH (chunk:CtnArray) WHERE chunk.key STARTS WITH $prefix RETURN chunk.start, chunk.size, chunk.data"
-# Long results come as lists, one for each of $prefixes: the driver spends far more on a row than on a list's item.
-_EACH = "UNWIND $prefixes AS prefix CALL (prefix) {{ {} }} RETURN found"
 UNDER = _per_label(
-    lambda label: _EACH.format(
-        f"MATCH (n:{label}) WHERE n.key STARTS WITH prefix RETURN collect(properties(n)) AS found"
+    lambda label: (
+        f"""
+    UNWIND $prefixes AS prefix
+    CALL (prefix) {{ MATCH (n:{label}) WHERE n.key STARTS WITH prefix RETURN collect(properties(n)) AS found }}
+    RETURN found"""
     )
 )
-LINKS = _EACH.format("""
-MATCH (child)-[link:PART_OF]->(phrase:Phrase) USING INDEX phrase:Phrase(key) WHERE phrase.key STARTS WITH prefix
-RETURN collect([child.key, phrase.key, properties(link)]) AS found""")
-FILLS = _EACH.format("""
-MATCH (filler:Word)-[link:FILLS]->(head:Word) USING INDEX head:Word(key) WHERE head.key STARTS WITH prefix
-RETURN collect([filler.key, head.key, link.role, link.count]) AS found""")
-ROOTS = _EACH.format("""
-MATCH (s:Sentence)-[:PARSED_AS]->(root) USING INDEX s:Sentence(key) WHERE s.key STARTS WITH prefix
-RETURN collect([s.key, root.key]) AS found""")
 
 # --- The procedures
 
+SWEEP_LATER = "CALL ctn.sweep()"
 MODELS = "CALL ctn.models() YIELD name, format"
 QUERY = "CALL ctn.query($name, $cue, $options) YIELD rank, word, score, together, note"
 TERMS = "CALL ctn.terms($name, $cue, $word, $options) YIELD term, value"

@@ -3,10 +3,10 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import neo4j
 from neo4j import exceptions
@@ -14,6 +14,9 @@ from neo4j import exceptions
 from ctn import __version__
 from ctn.store.neo4j.refusals import Refusals
 from ctn.util.errors import ServerError
+
+if TYPE_CHECKING:
+    from ctn.server.private import PrivateServer
 
 OLDEST_SERVER = (5, 26)
 _AGENT = f"ctn/{__version__} (process {os.getpid()})"
@@ -30,7 +33,7 @@ class Run(Protocol):
 
 
 class Database:
-    """One database of one server. `cure` and `mishap` are those of `Refusals`."""
+    """One database of one server, which may be the private `server`. `cure` is that of `Refusals`."""
 
     def __init__(
         self,
@@ -39,10 +42,22 @@ class Database:
         password: str | None,
         name: str | None,
         cure: str,
-        mishap: Callable[[], str | None] = lambda: None,
+        server: "PrivateServer | None" = None,
     ) -> None:
+        self._login, self._name, self._cure = None if password is None else (user, password), name, cure
+        self.server = server
+        self._connect(uri)
+
+    def reconnect(self) -> None:
+        """Connect to the private server after a restart, which may have moved it to another port."""
+        assert self.server
+        self.driver.close()
+        self._connect(self.server.start())
+
+    def _connect(self, uri: str) -> None:
         self.address = re.sub(r"(?<=//).*@", "", uri)
-        self._name, self._refusals = name, Refusals(self.address, name, cure, mishap)
+        mishap = partial(self.server.mishap, self.server.status()["pid"]) if self.server else lambda: None
+        self._refusals = Refusals(self.address, self._name, self._cure, mishap)
         if self.address != uri:
             raise ServerError("The server's address holds a login. Put it in NEO4J_USERNAME and NEO4J_PASSWORD.")
         malformed = ServerError(f"{uri!r} is no Neo4j address. Write it as bolt://HOST:7687.")
@@ -51,7 +66,7 @@ class Database:
         self._open = partial(
             neo4j.GraphDatabase.driver,
             uri,
-            auth=None if password is None else (user, password),
+            auth=self._login,
             user_agent=_AGENT,
             telemetry_disabled=True,
             notifications_min_severity="OFF",

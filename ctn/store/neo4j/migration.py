@@ -12,8 +12,10 @@ from ctn.network.structure import Structure
 from ctn.store.format_1 import corpus_of_format_1
 from ctn.store.neo4j import cypher
 from ctn.store.neo4j.building import stage_arrays
+from ctn.store.neo4j.comparing import StoredGraph
 from ctn.store.neo4j.database import Database, Run
-from ctn.store.neo4j.records import FORMAT, Header, Properties, fill_rows, word_keys
+from ctn.store.neo4j.header import FORMAT, Header, Properties
+from ctn.store.neo4j.tables import Tables
 from ctn.store.neo4j.writer import writing
 from ctn.util.errors import StoreError
 from ctn.util.garbage_collection import rare_collections
@@ -34,7 +36,9 @@ def migrate(database: Database, name: str) -> None:
                 "--replace, or drop it."
             ) from None
         new = stage_arrays(writer, header, structure)
-        writer.run(cypher.MERGE_FILLS, rows=list(fill_rows(structure, word_keys(header, structure))))
+        graph = StoredGraph(writer.run, Tables(header, structure))
+        graph.find_words()
+        graph.update(graph.tables.fills)
         writer.point_at(new)
 
 

@@ -12,8 +12,8 @@ from ctn.corpora.recipe import checksum
 from ctn.models.saved import ModelCard, SavedModels, SavedScore, is_stale, merged
 from ctn.store.neo4j import arrays, cypher
 from ctn.store.neo4j.database import Database, Run
+from ctn.store.neo4j.header import Header, Properties, network_folder
 from ctn.store.neo4j.reading import under
-from ctn.store.neo4j.records import Header, Properties, network_folder
 from ctn.store.neo4j.writer import writing
 from ctn.util.errors import StoreError
 from ctn.util.folders import private_folder, replacing

@@ -9,7 +9,7 @@ from ctn.models.ranking import Query, Ranked
 from ctn.models.scorer import Cue
 from ctn.store.neo4j import cypher
 from ctn.store.neo4j.database import Run
-from ctn.store.neo4j.records import FORMAT
+from ctn.store.neo4j.header import FORMAT
 from ctn.store.neo4j.refusals import NoProceduresError
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ctn.store.neo4j import cypher
 from ctn.store.neo4j.database import Run
-from ctn.store.neo4j.records import Header, Properties
+from ctn.store.neo4j.header import Header, Properties
 from ctn.util.errors import UnknownNameError, unknown
 
 

@@ -17,6 +17,7 @@ _CURES = {
     "ReadOnly": "This database is read-only. Use one that takes writes.",
     "NotALeader": "This server takes no writes. Begin NEO4J_URI with neo4j:// to reach the one that does.",
     "Security.Forbidden": "This user lacks the right. Ask for the rights to write and to create indexes.",
+    "DeadlockDetected": "Another write was changing the same nodes. Run it again.",
     "TimedOut": "Raise the server's db.transaction.timeout.",
     "ConstraintValidationFailed": "A constraint that ctn did not make is in the way: use another database.",
     "ClientError.Statement": "Correct the query.",

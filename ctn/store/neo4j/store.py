@@ -10,12 +10,14 @@ from ctn.corpora.recipe import shape_of
 from ctn.store.archive import is_archive
 from ctn.store.base import INFO, BaseNetwork
 from ctn.store.memory import Network
-from ctn.store.neo4j import building, cypher, models
+from ctn.store.neo4j import appending, building, cypher, models
 from ctn.store.neo4j.database import Database
+from ctn.store.neo4j.header import FORMAT, Header
+from ctn.store.neo4j.importing import imported
 from ctn.store.neo4j.migration import migrate
 from ctn.store.neo4j.procedures import server_models
 from ctn.store.neo4j.reading import find_header, nodes, under, unknown_network
-from ctn.store.neo4j.records import FORMAT, Header
+from ctn.store.neo4j.room import check_room
 from ctn.store.neo4j.stored import StoredNetwork
 from ctn.store.neo4j.writer import Writer, writing
 from ctn.util.errors import InputError, StoreError
@@ -24,6 +26,8 @@ from ctn.util.progress import log
 
 MAX_NAME = 200
 """Characters in the name of a network."""
+SWEPT_AT_ONCE = 50_000
+"""Phrases in a network whose nodes `drop` waits to see deleted."""
 
 
 class Store:
@@ -100,7 +104,7 @@ class Store:
         if append:
             header = self.header(name)
             reading = {"keep": header.keep, "language": header.language, "trees": shape_of(header.steps)} | reading
-            building.check_settings(header, reading["keep"], reading["language"], reading["trees"])
+            appending.check_settings(header, reading["keep"], reading["language"], reading["trees"])
         self.check_name(name, append=append, replace=replace)  # before the reading, which may take long
         read = Network.from_files(files, **reading)
         stored = self.save(read, name, append=append, replace=replace, again=again)
@@ -126,12 +130,13 @@ class Store:
             corpus = network.corpus
             self.network(name)
             with writing(self.database, name) as writer:
-                building.append(writer, corpus, again=again)
+                appending.append(writer, corpus, again=again)
             return StoredNetwork(self.database, name)
         _, structure, saved = network.contents()
-        with writing(self.database, name) as writer:
+        check_room(self.database, structure)
+        with imported(self.database, name, structure) as build, writing(self.database, name, build) as writer:
             self.check_name(name, replace=replace)
-            lost, header = _models_and_scores(writer), building.stage_build(writer, structure)
+            lost, header = _models_and_scores(writer), building.stage_build(writer, structure, imported=build)
             models.write_all(self.database.run, header, saved)
             self._forget_parses(writer.header, header)
             writer.point_at(header)
@@ -139,11 +144,23 @@ class Store:
             log.warning("Dropped with the old network: %s.", lost)
         return StoredNetwork(self.database, name)
 
-    def drop(self, name: str) -> None:
-        """Delete a network with its models and scores, and the home's copies of its arrays and parsed text."""
+    def drop(self, name: str, *, wait: bool = False) -> None:
+        """Delete a network with its models and scores, and the home's copies of its arrays and parsed text.
+
+        A large one is gone at once for ctn, and the server deletes its nodes in the background, unless you `wait`.
+        """
         with writing(self.database, name) as writer:
-            self._forget_parses(writer.existing())
+            self._forget_parses(header := writer.existing())
             writer.point_at(None)
+            if later := not wait and header.phrases > SWEPT_AT_ONCE and self.has_procedures():
+                writer.run(cypher.LEAVE_FOR_LATER, prefixes=[header.build, header.revision])
+        if later:
+            self.sweep_later()
+            log.info("Neo4j is deleting its nodes in the background.")
+
+    def sweep_later(self) -> None:
+        """Have the server go on deleting the nodes of dropped networks. A stop of the server interrupts that."""
+        self.database.run(cypher.SWEEP_LATER)
 
     def _forget_parses(self, old: Header | None, *new: Header) -> None:
         """Delete the cached parses that only `old` uses."""

@@ -16,10 +16,10 @@ from ctn.store.neo4j import cypher
 from ctn.store.neo4j.arrays import mapped_structure
 from ctn.store.neo4j.checking import network_faults
 from ctn.store.neo4j.database import Database
+from ctn.store.neo4j.header import Header
 from ctn.store.neo4j.models import StoredModels
 from ctn.store.neo4j.procedures import ServerScorer, server_models
 from ctn.store.neo4j.reading import find_header, unknown_network
-from ctn.store.neo4j.records import Header
 from ctn.util.errors import CtnError, StoreError
 
 T = TypeVar("T")

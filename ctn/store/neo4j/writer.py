@@ -1,24 +1,26 @@
 """All-or-nothing writes, by one writer to a network at a time."""
 
 import shutil
-from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from itertools import islice
 from queue import SimpleQueue
 from threading import Event
+from typing import Any
+
+import numpy as np
 
 from ctn.store.neo4j import arrays, cypher
 from ctn.store.neo4j.database import Database, Run
+from ctn.store.neo4j.header import Header, network_folder, new_id
 from ctn.store.neo4j.reading import find_header, under, unknown_network
-from ctn.store.neo4j.records import Header, network_folder, new_id
 from ctn.util.errors import CtnError, StoreError
 from ctn.util.progress import log, progress
 
-BATCH = 5_000
-"""Rows in a statement."""
+Statement = tuple[str, dict[str, Any]]
+"""Cypher with its parameters."""
+
 LANES = 3
 """Batches under way at once."""
 
@@ -53,30 +55,29 @@ class Writer:
         self.database.run(cypher.MARK_LEFTOVER, name=self.name, prefix=prefix)
         return prefix
 
-    def send(
-        self, prefix: str, statement: str, rows: Iterable[object], advance: Callable[[float], None], batch: int = 0
-    ) -> "array[int]":
-        """Run a statement on batches of `rows` for a staged prefix, several at once. Return the ids that it gave."""
+    def send(self, prefix: str, statements: Iterable[Statement]) -> np.ndarray:
+        """Run statements for a staged prefix, several at once. Return the ids that they gave, in order."""
         lanes: SimpleQueue[str] = SimpleQueue()
         for lane in _lanes(prefix):
             lanes.put(lane)
 
-        def write(lane: str, some: list[object]) -> "array[int]":
+        def write(lane: str, statement: str, parameters: dict[str, Any]) -> np.ndarray:
             try:
-                found = self.database.write(cypher.LOCK, statement, lock=lane, rows=some)
+                found = self.database.write(cypher.LOCK, statement, lock=lane, **parameters)
             except BaseException:
                 failed.set()
                 raise
             finally:
                 lanes.put(lane)
-            advance(len(some))
-            return array("q", found[0]["ids"] if found else ())
+            return np.array(found[0][0] if found else (), np.int64)
 
-        rows, sent, failed = iter(rows), [], Event()
+        sent, failed = [], Event()
         with ThreadPoolExecutor(LANES) as pool:
-            while not failed.is_set() and (some := list(islice(rows, batch or BATCH))):
-                sent.append(pool.submit(write, lanes.get(), some))
-        return array("q", b"".join(future.result() for future in sent))
+            for statement in statements:
+                if failed.is_set():
+                    break
+                sent.append(pool.submit(write, lanes.get(), *statement))
+        return np.concatenate([np.zeros(0, np.int64), *(future.result() for future in sent)])
 
     def point_at(self, header: Header | None) -> None:
         """Make `header` the network's, or with None drop the network. What it no longer uses becomes a leftover."""
@@ -91,12 +92,17 @@ class Writer:
 
 
 @contextmanager
-def writing(database: Database, name: str) -> Iterator[Writer]:
-    """Yield the writer of a network, once no other holds it. A writer that dies lets go with its connection."""
+def writing(database: Database, name: str, staged: str | None = None) -> Iterator[Writer]:
+    """Yield the writer of a network, once no other holds it. A writer that dies lets go with its connection.
+
+    `staged` is a prefix that is marked as a leftover already, and that this write will use.
+    """
     _prepare(database)
     try:
         with _locked(database, name) as writer:
-            _sweep(writer)  # what a killed writer left may be taking the room that this one needs
+            for prefix, _ in database.run(cypher.LEFTOVERS, name=name):
+                if prefix != staged:  # what a killed writer left may be taking the room that this one needs
+                    _sweep(database.run, prefix)
             yield writer
     except Exception:
         with suppress(CtnError):
@@ -125,13 +131,16 @@ def _prepare(database: Database) -> None:
             if "AlreadyExists" not in getattr(error.__cause__, "code", ""):  # another client made it meanwhile
                 raise
     if missing:
-        database.run(cypher.AWAIT_INDEXES)
+        with progress("Indexing"):
+            database.run(cypher.AWAIT_INDEXES)
 
 
 def _tidy(database: Database, name: str) -> None:
     """Sweep up what this write retired, or staged in vain."""
     with _locked(database, name) as writer:
-        _sweep(writer)
+        for prefix, later in database.run(cypher.LEFTOVERS, name=name):
+            if not later:
+                _sweep(database.run, prefix)
         if writer.header:
             arrays.drop_old_copies(writer.header)
             used = {model["file"] for model in under(writer.run, cypher.UNDER["Model"], writer.header.uid)}
@@ -140,15 +149,13 @@ def _tidy(database: Database, name: str) -> None:
                     file.unlink()
 
 
-def _sweep(writer: Writer) -> None:
-    run = writer.database.run
-    for (prefix,) in run(cypher.LEFTOVERS, name=writer.name):
-        for lane in _lanes(prefix):
-            run(cypher.LOCK, lock=lane)
-        with progress("Removing old data", len(cypher.SWEEP)) as advance:
-            for statement in cypher.SWEEP.values():
-                run(statement, prefix=prefix)
-                advance(1)
-        for kind in ("models", "arrays"):
-            shutil.rmtree(network_folder(kind, prefix), ignore_errors=True)
-        run(cypher.UNMARK_LEFTOVER, prefix=prefix)
+def _sweep(run: Run, prefix: str) -> None:
+    for lane in _lanes(prefix):
+        run(cypher.LOCK, lock=lane)
+    with progress("Removing old data", len(cypher.SWEEP)) as advance:
+        for statement in cypher.SWEEP.values():
+            run(statement, prefix=prefix)
+            advance(1)
+    for kind in ("models", "arrays"):
+        shutil.rmtree(network_folder(kind, prefix), ignore_errors=True)
+    run(cypher.UNMARK_LEFTOVER, prefix=prefix)
