@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.globals import pop_context, push_context
 
 from ctn.cli.options import commas, emit, format_option, pairs, replace_results_option, scheduler_option
 
@@ -63,8 +64,12 @@ def experiment_options(seeds: int, first_seed: int = 0) -> Callable[[Callable[..
                 context = click.get_current_context()
 
                 def one_point(**point: Any) -> "Report":
-                    with context:  # a sweep calls this in threads, which have no context of their own
+                    # A sweep's threads have no context. One that entered it might, after an error, keep it open.
+                    push_context(context)
+                    try:
                         return command(**own, **point)
+                    finally:
+                        pop_context()
 
                 emit(sweep(one_point, run, values), output)
             else:

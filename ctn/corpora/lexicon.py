@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ctn.util.arrays import Arrays, Strings
+from ctn.util.arrays import Arrays, Strings, starts_of
 
 T = TypeVar("T")
 
@@ -89,9 +89,10 @@ class Lexicon:
     def __init__(self, arrays: Arrays) -> None:
         self.vocabulary = list(Strings.named(arrays, "vocabulary"))
         self.tables = {name: arrays[name].reshape(-1, width) for name, width in TABLES.items()}
-        self._keys = {name: np.ascontiguousarray(table[:, 0]) for name, table in self.tables.items()}
-        self.words: Mapping[str, Entry] = _ByName(self, self._keys["tags"], self._entry)
-        self.forms: Mapping[str, Counter[tuple[str, str]]] = _ByName(self, self._keys["forms"], self._readings)
+        size = len(self.vocabulary)
+        self._starts = {name: starts_of(np.bincount(rows[:, 0], minlength=size)) for name, rows in self.tables.items()}
+        self.words: Mapping[str, Entry] = _ByName(self, self._starts["tags"], self._entry)
+        self.forms: Mapping[str, Counter[tuple[str, str]]] = _ByName(self, self._starts["forms"], self._readings)
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -110,8 +111,8 @@ class Lexicon:
         return np.bincount(rows[:, 0], rows[:, 2], len(self.vocabulary))
 
     def _rows(self, table: str, number: int) -> list[list[int]]:
-        start, end = self._keys[table].searchsorted((number, number + 1))
-        return self.tables[table][start:end, 1:].tolist()
+        starts = self._starts[table]
+        return self.tables[table][starts[number] : starts[number + 1], 1:].tolist()
 
     def _entry(self, number: int) -> Entry:
         tags, roles = ({self.vocabulary[key]: n for key, n in self._rows(name, number)} for name in ("tags", "roles"))
@@ -125,9 +126,9 @@ class Lexicon:
 class _ByName(Mapping[str, T], Generic[T]):
     """The strings in a table's first column, each with a value that is made when it is asked for."""
 
-    def __init__(self, lexicon: Lexicon, numbers: np.ndarray, value: Callable[[int], T]) -> None:
+    def __init__(self, lexicon: Lexicon, starts: np.ndarray, value: Callable[[int], T]) -> None:
         self._lexicon, self._value = lexicon, value
-        self._present = np.bincount(numbers, minlength=len(lexicon.vocabulary)) > 0
+        self._present = np.diff(starts) > 0
 
     def __contains__(self, name: object) -> bool:
         return name in self._lexicon.index and bool(self._present[self._lexicon.index[str(name)]])

@@ -175,6 +175,7 @@ def _software() -> dict[str, str]:
 def _save(rows: Rows, file: Path) -> Rows:
     """Write `rows` all or nothing, and return them as a resumed run would read them."""
     text = json.dumps(rows, default=as_json)
+    file.parent.mkdir(0o700, exist_ok=True)  # the same sweep in another process may have ended, and removed it
     Cached(file).fill(lambda draft: draft.write_text(text, encoding="utf-8"))
     return json.loads(text)
 

@@ -103,4 +103,4 @@ class _OwnDropout(nn.Module):
         masks = torch.empty(len(self.draws), *values.shape)
         for mask, draws in zip(masks, self.draws, strict=True):
             mask.bernoulli_(self.kept, generator=draws)
-        return values * masks.div_(self.kept)[self.place]
+        return values * masks.div_(self.kept).index_select(0, self.place[None])[0]

@@ -43,7 +43,7 @@ import org.neo4j.storageengine.api.StorageEngineFactory;
  * Unlike CSV, this keeps any text as it is. The arguments are the numbers of nodes and of links.
  */
 public final class Importer {
-    private static final BufferedReader LINES = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII), 1 << 16);
+    private static final BufferedReader LINES = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8), 1 << 16);
     private static final StreamReadConstraints ANY_LENGTH = StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
     private static final ObjectMapper JSON =
             new ObjectMapper(JsonFactory.builder().streamReadConstraints(ANY_LENGTH).build()).enable(DeserializationFeature.USE_LONG_FOR_INTS);

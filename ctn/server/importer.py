@@ -18,7 +18,7 @@ from ctn.util.errors import StoreError
 
 
 @contextmanager
-def new_database(server: PrivateServer) -> Iterator[Callable[[Iterable[str], int, int], Path]]:
+def new_database(server: PrivateServer) -> Iterator[Callable[[Iterable[bytes], int, int], Path]]:
     """Yield what makes a database from Importer.java's lines and the numbers of nodes and links, and gives its folder.
 
     The folder lasts as long as the block.
@@ -32,7 +32,7 @@ def new_database(server: PrivateServer) -> Iterator[Callable[[Iterable[str], int
         server.remove_unused_import()
 
 
-def _run(folder: Path, lines: Iterable[str], nodes: int, links: int) -> Path:
+def _run(folder: Path, lines: Iterable[bytes], nodes: int, links: int) -> Path:
     jars, console = os.pathsep.join([str(library() / "*"), str(plugin())]), folder / "console.log"
     options = *OPENED, *COMPILER, "-XX:+UseParallelGC", "-Xms256m", "-Xmx2g"
     command = [str(JAVA), *options, "-cp", jars, "ctn.Importer", str(nodes), str(links)]
@@ -44,7 +44,7 @@ def _run(folder: Path, lines: Iterable[str], nodes: int, links: int) -> Path:
     try:
         with suppress(OSError):  # it has ended, and its console says why
             for line in lines:
-                process.stdin.write(line.encode() + b"\n")
+                process.stdin.write(line + b"\n")
             process.stdin.flush()
         if process.wait():
             cause = why_it_ended(console.read_text(errors="replace"))

@@ -88,7 +88,7 @@ def test_a_database_that_holds_anything_is_not_replaced(empty_store, always_impo
 
 
 def test_a_failed_import_stores_nothing(empty_store, always_import, monkeypatch, home):
-    monkeypatch.setattr(importing, "importer_lines", lambda *_: ["no JSON", "", ""])
+    monkeypatch.setattr(importing, "importer_lines", lambda *_: [b"no JSON", b"", b""])
     with pytest.raises(StoreError, match=r"importer failed: .*JsonParseException.*Nothing was stored"):
         empty_store.save(network_of(WORKED), "n")
     assert (node_count(empty_store), (home / "server" / "incoming").exists()) == (0, False)

@@ -4,7 +4,6 @@ The importer can only make a whole database, so this is for one that is empty. I
 marked as a leftover. From there on it is a write like any other.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -16,7 +15,7 @@ from ctn.store.neo4j.tables import Tables
 from ctn.util.garbage_collection import rare_collections
 from ctn.util.progress import log, progress
 
-WORTH_IMPORTING = 100_000
+WORTH_IMPORTING = 250_000
 """The importer saves more than the server's restart costs from so many phrases on."""
 
 
@@ -49,12 +48,12 @@ def _is_unused(database: Database) -> bool:
     return indexes <= set(cypher.SCHEMA) and not database.has_company() and not database.run(cypher.ANY_NODE)
 
 
-def importer_lines(tables: Tables, advance: Callable[[float], None]) -> Iterator[str]:
+def importer_lines(tables: Tables, advance: Callable[[float], None]) -> Iterator[bytes]:
     """Yield what server/Importer.java reads."""
-    header, as_json = tables.header, json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
-    shared = {"network": header.name}
-    mark = {"prefix": [header.build]}
-    yield as_json({"name": "CtnLeftover", "starts": [tables.nodes], "columns": mark, "shared": shared})
+    from pydantic_core import to_json
+
+    shared, mark = {"network": tables.header.name}, {"prefix": [tables.header.build]}
+    yield to_json({"name": "CtnLeftover", "starts": [tables.nodes], "columns": mark, "shared": shared})
     for some in (tables.of_nodes, tables.of_links):
         for table in some:
             for rows in (piece for nodes in table.batches() for piece in table.rows(nodes).pieces()):
@@ -62,6 +61,6 @@ def importer_lines(tables: Tables, advance: Callable[[float], None]) -> Iterator
                 if rows.others is not None:
                     ends = (rows.nodes, rows.others) if table.outward else (rows.others, rows.nodes)
                     batch |= {"starts": ends[0].tolist(), "ends": ends[1].tolist(), "shared": {}}
-                yield as_json(batch)
+                yield to_json(batch)
                 advance(len(rows.nodes))
-        yield ""
+        yield b""
