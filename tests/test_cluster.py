@@ -10,12 +10,14 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
+from hypothesis import given, settings
 
 import ctn
 from ctn.corpora import pieces
+from ctn.network.structure import Structure
 from ctn.server.launch import free_ports
 from tests.curve import made
-from tests.helpers import KITCHEN
+from tests.helpers import KITCHEN, corpora, network_of
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +65,18 @@ def test_reading_and_scoring_equal_the_local_results(cluster, run, write, tmp_pa
         line, before = f"{command} --from corpus.conllu --format json", tasks_done(client)
         assert run(line, "--scheduler", client.scheduler.address).stdout == run(line).stdout
         assert tasks_done(client) > before + 2
+
+
+@settings(max_examples=15)
+@given(corpora)
+def test_merging_and_counting_give_the_local_arrays(cluster, trees):
+    client, corpus = cluster[0], network_of(trees).corpus
+    before = tasks_done(client)
+    with ctn.cluster(client.scheduler.address):
+        remote = Structure.of(corpus).all_arrays()
+    assert tasks_done(client) > before
+    for name, array in Structure.of(corpus).all_arrays().items():
+        assert (name, remote[name].dtype, remote[name].tolist()) == (name, array.dtype, array.tolist())
 
 
 def test_stacked_seeds_equal_the_local_ones(cluster, run):

@@ -27,7 +27,6 @@ _FEWEST = 3
 """Items that a correlation needs."""
 _FEW = 10
 """Items or pairs below which a note says that they are too few."""
-_NO_RATING = ("", "na", "nan", "n/a", "#n/a")
 
 
 @dataclass(frozen=True)
@@ -236,7 +235,7 @@ def _mean_ratings(table: Table, defining: Sequence[str], rating: str) -> tuple[T
     """Return a row for each item, its mean rating and its number of raters. An item's rows agree in `defining`."""
     keys = zip(*(table.text(column).map(tidy) for column in defining), strict=True)
     items = pd.Series(_numbered(keys), table.cells.index)
-    given = ~table.text(rating).str.casefold().isin(_NO_RATING)
+    given = table.has_value(rating)
     skipped = ~given & given.groupby(items).transform("any")  # an item that nobody rated is an error
     ratings = table.where(~skipped).numbers(rating).groupby(items)
     if ratings.ngroups < len(items):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ctn.cli.options import (
+    check_archive_out,
     emit,
     format_option,
     network_options,
@@ -47,8 +48,7 @@ def add(network: "BaseNetwork", label: str, out: str | None, output: str, **opti
     from ctn.analysis.add import add
     from ctn.tasks.training import keep_in_archive
 
-    if bool(click.get_current_context().params["files"]) != bool(out):
-        raise click.UsageError("Give --from and --out together: without a server, a model is kept in a .ctn file.")
+    check_archive_out(out)
     for kind, names in _ONLY_FOR.items():
         for name in (name for name in names if options[name] and not options[kind]):
             raise click.UsageError(f"--{name.replace('_', '-')} is only for --{kind}.")

@@ -17,6 +17,7 @@ from ctn.cli.options import (
     set_option,
     sheet_option,
     stack,
+    storable,
     table_encoding,
     table_encoding_option,
 )
@@ -54,7 +55,9 @@ step_options = stack(
 @set_option
 @measure_option
 @device_option
-@click.option("--store", is_flag=True, help="Write each cue's best words at each step into the graph.")
+@click.option(
+    "--store", is_flag=True, callback=storable, help="Write each cue's best words at each step into the graph."
+)
 @click.option("--out", type=click.Path(file_okay=False), help="Write all tables and the plot into this folder.")
 @click.option("--plot", metavar="FILE", help="Draw the curves in a .png, .pdf or .svg file.")
 @replace_results_option
@@ -71,8 +74,6 @@ def curve(network: "BaseNetwork", changes: dict[str, str], plot: str | None, out
     from ctn.views.plots import check_plot_name
 
     params, out = click.get_current_context().params, options["out"]
-    if options["store"] and params["files"]:
-        raise click.UsageError("--store writes into a stored network, and --from has none. Leave one out.")
     if plot:
         if out and Path(plot).parent == Path(out):
             Path(out).mkdir(parents=True, exist_ok=True)

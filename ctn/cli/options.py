@@ -49,6 +49,13 @@ def pairs(context: click.Context, option: click.Parameter, values: tuple[str, ..
     return {key.strip(): text.strip() for key, _, text in (value.partition("=") for value in values)}
 
 
+def storable(context: click.Context, option: click.Parameter, store: bool) -> bool:
+    """Refuse --store beside --from."""
+    if store and context.params.get("files"):
+        raise click.UsageError("--store writes into a stored network, and --from has none. Leave one out.")
+    return store
+
+
 format_option = click.option(
     "--format", "output", type=choice("table", "tsv", "csv", "json"), default="table", help="How to print the result."
 )
@@ -190,6 +197,12 @@ def _open_network(name: str | None, files: tuple[str, ...], reading: dict[str, A
     if reading.keys() - {"encoding", "seed", "workers"}:
         raise click.UsageError("A stored network keeps the reading options that it was built with. Leave them out.")
     return open_store().network(name)
+
+
+def check_archive_out(out: str | None) -> None:
+    """Refuse a command that makes a model, unless it has both or neither of --from and --out."""
+    if bool(click.get_current_context().params["files"]) != bool(out):
+        raise click.UsageError("Give --from and --out together: without a server, a model is kept in a .ctn file.")
 
 
 def seed() -> int:

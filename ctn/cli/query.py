@@ -36,10 +36,11 @@ models_option = click.option(
 model_option = click.option(
     "--model", help="The model that is asked.  [default: ctn-expect on real text, otherwise ctn]"
 )
+role_option = click.option("--role", help="subject, object, a preposition, or none.  [default: from the wording]")
 candidate_options = stack(
     click.option("--among", metavar="A,B|FILE", help="Rank just these words, or those in a file."),
     table_encoding_option,
-    click.option("--role", help="subject, object, a preposition, or none.  [default: from the wording]"),
+    role_option,
     click.option("--pos", help="Only words of this part of speech, such as noun."),
     click.option("--top", type=click.IntRange(0), help="How many words; 0 is all.  [default: 10, or all of --among]"),
     measure_option,
@@ -97,7 +98,7 @@ def query(network: "BaseNetwork", cue: str, among: str | None, output: str, **op
 @click.option("--terms", is_flag=True, help="Print only the terms that add up to the score.")
 @click.option("--versus", metavar="WORD", help="Show why one of the two words fits better.")
 @model_option
-@click.option("--role", help="subject, object, a preposition, or none.  [default: from the wording]")
+@role_option
 @click.option(
     "--out", metavar="FILE", callback=_drawable, help="Write an .html page, or an .svg, .pdf or .png picture."
 )

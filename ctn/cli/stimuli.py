@@ -15,6 +15,7 @@ from ctn.cli.options import (
     seed,
     sheet_option,
     stack,
+    storable,
     table_encoding,
     table_encoding_option,
 )
@@ -26,12 +27,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ctn.store.base import BaseNetwork
-
-
-def _storable(context: click.Context, option: click.Parameter, store: bool) -> bool:
-    if store and context.params.get("files"):
-        raise click.UsageError("--store writes into a stored network, and --from has none. Leave one out.")
-    return store
 
 
 table_options = stack(
@@ -53,7 +48,7 @@ stimulus_options = stack(
     measure_option,
     click.option("--prompt", help="What sequence models read; ___ marks the candidate, {COL} is the row's cell."),
     device_option,
-    click.option("--store", is_flag=True, callback=_storable, help="Write the scores into the graph."),
+    click.option("--store", is_flag=True, callback=storable, help="Write the scores into the graph."),
     table_options,
 )
 

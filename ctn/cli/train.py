@@ -6,6 +6,7 @@ import click
 
 from ctn.cli.curve import ORDERS, step_options
 from ctn.cli.options import (
+    check_archive_out,
     choice,
     device_option,
     emit,
@@ -45,9 +46,7 @@ def train(
     from ctn.analysis.train import train
     from ctn.tasks.training import train_into_archive
 
-    files = click.get_current_context().params["files"]
-    if bool(files) != bool(out):
-        raise click.UsageError("Give --from and --out together: without a server, a model is kept in a .ctn file.")
+    check_archive_out(out)
     options |= {"settings": changes, "seed": seed()}
     emit(train_into_archive(network, model, out, **options) if out else train(network, model, **options), output)
 

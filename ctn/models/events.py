@@ -1,7 +1,6 @@
 """The models ``ctn-expect`` and ``ctn-typical``, which know roles. EventScorer.java is their twin inside Neo4j."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -11,11 +10,11 @@ from ctn.corpora.sentence import MODIFIER
 from ctn.models.explanation import Path, Way, paths_through
 from ctn.models.graph_scorer import GraphScorer
 from ctn.models.ranking import Query, Ranked, ranked
-from ctn.models.scorer import Cue, Item, finite
+from ctn.models.scorer import Cue, Item, finite, left_out
 from ctn.network.event_paths import association_chains, slot_chains
 from ctn.network.events import Events, likeliest_head
 from ctn.network.running_text import RunningText
-from ctn.util.parallel import cores
+from ctn.util.parallel import cores, on_threads
 from ctn.util.ties import among_best
 
 NO_ANSWER = "a pronoun, function word or symbol"
@@ -59,9 +58,7 @@ class EventScorer(GraphScorer):
         return self.structure.kept.setdefault("events", Events(self.structure))
 
     def describe(self, cue: Cue) -> str | None:
-        """Say which words of the cue are left out, if any."""
-        strangers = [word for word in cue.words if not self.knows(word)]
-        return f"{cue} (left out as unknown: {', '.join(strangers)})" if strangers else None
+        return left_out(self, cue)
 
     def why_missing(self, cue: Cue, word: str) -> str:
         is_answer = word in cue.words or self._answers[self.structure.index[word]]
@@ -89,8 +86,7 @@ class EventScorer(GraphScorer):
                 scores = self._scores(items[item][0], lifts, targets)[places] if len(wanted) else places
                 answers[item] = finite(np.where(nodes[item] < 0, np.nan, scores).tolist())
 
-        with ThreadPoolExecutor(min(cores(), 8)) as pool:
-            list(pool.map(score_block, self._blocks([cue for cue, _ in items])))
+        on_threads(score_block, self._blocks([cue for cue, _ in items]), min(cores(), 8))
         return answers
 
     def rank(self, query: Query) -> list[Ranked]:

@@ -170,6 +170,12 @@ def as_scorer(model: CanScore) -> Scorer:
     return model if isinstance(model, Scorer) and Scorer in type(model).__mro__ else _Borrowed(model)
 
 
+def left_out(scorer: Scorer, cue: Cue) -> str | None:
+    """Describe a cue for a model that leaves out the words that it lacks."""
+    strangers = [word for word in cue.words if not scorer.knows(word)]
+    return f"{cue} (left out as unknown: {', '.join(strangers)})" if strangers else None
+
+
 def finite(scores: Iterable[float | None]) -> list[float | None]:
     """Return scores with None for whatever is not a finite number."""
     return [float(score) if score is not None and math.isfinite(score) else None for score in scores]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ctn.corpora.lexicon import Entry
 from ctn.models.graph_scorer import IN_CUE, NOT_CONNECTED
-from ctn.models.scorer import Cue, Item, ModelOptions, Scorer
+from ctn.models.scorer import Cue, Item, ModelOptions, Scorer, left_out
 from ctn.network.lift import Walk, lifts
 from ctn.network.structure import Structure
 
@@ -37,9 +37,7 @@ class WalkScorer(Scorer):
         return word in self.structure.index
 
     def describe(self, cue: Cue) -> str | None:
-        """Say which words of the cue are left out, if any."""
-        strangers = [word for word in cue.words if not self.knows(word)]
-        return f"{cue} (left out as unknown: {', '.join(strangers)})" if strangers else None
+        return left_out(self, cue)
 
     def why_missing(self, cue: Cue, word: str) -> str:
         return IN_CUE if word in cue.words else NOT_CONNECTED

@@ -6,8 +6,8 @@ import numpy as np
 
 from ctn.corpora.corpus import Corpus
 from ctn.corpora.lexicon import DROPPED
+from ctn.corpora.tags import CONTENT
 
-_CONTENT = ("noun", "propn", "verb", "adj", "adv")
 _PRONOUNS = ("pron", "det", "num", "")
 """What a dropped form was if it stood for a noun. Format 1 did not record that."""
 _WORDLIKE = re.compile(r"(?![a-z]$)(?=.*[^\W\d_])\w[^@/\\<>=_|*#$%]*")
@@ -29,4 +29,6 @@ def possible_answers(corpus: Corpus, words: np.ndarray, pos: np.ndarray) -> np.n
     dropped = np.bincount(forms, counts * (is_dropped & np.isin(tags, numbers(_PRONOUNS))), len(names))[words]
     is_own = words != lexicon.index.get("one" if corpus.language == "en" else "", -1)  # "the big one"
     wordlike = np.array([bool(_WORDLIKE.fullmatch(names[word])) for word in words.tolist()], bool)
-    return ((pos < 0) | (np.isin(pos, numbers(_CONTENT)) & wordlike & (2 * kept > dropped) & is_own)).astype(np.uint8)
+    return ((pos < 0) | (np.isin(pos, numbers(tuple(CONTENT))) & wordlike & (2 * kept > dropped) & is_own)).astype(
+        np.uint8
+    )

@@ -1,8 +1,7 @@
 """Deriving the association graph, which links the words that stand close together in the network's phrases."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -10,9 +9,7 @@ from scipy import sparse
 
 from ctn.network.graph import Graph
 from ctn.util.arrays import Ragged
-from ctn.util.parallel import cores
-
-T = TypeVar("T")
+from ctn.util.parallel import on_threads, shared_out, width
 
 DEEPEST = 12
 """Links between a word and the phrase that joins it to another."""
@@ -29,18 +26,24 @@ def association_graph(graph: Graph, children: Ragged, counts: np.ndarray) -> Gra
     """Return the graph of a network's words. One word's pairs are counted at a time, so the rest is never held."""
     size = graph.size - len(children)
     phrases = graph.starts, graph.neighbours, children.values, children.starts, np.sqrt(counts)
-
-    def in_parts(work: Callable[[np.ndarray], T]) -> list[T]:
-        with ThreadPoolExecutor(cores()) as pool:
-            return list(pool.map(work, np.array_split(np.arange(size), 16 if size > 2000 else 1)))
-
-    totals = np.concatenate(in_parts(lambda words: _totals(phrases, words, size)))
+    parts = np.array_split(np.arange(size), 8 * width() if size > 2000 else min(size, 2))
+    totals = np.concatenate(shared_out(partial(_totals_of, phrases, size), parts))
     shares = totals**SMOOTHING / ((totals**SMOOTHING).sum() or 1)
     rows, columns, weights = map(
-        np.concatenate, zip(*in_parts(lambda w: _links(phrases, w, totals, shares)), strict=True)
+        np.concatenate, zip(*shared_out(partial(_links_of, phrases, totals, shares), parts), strict=True)
     )
     own = sparse.csr_array((weights, (rows, columns)), shape=(size, size))
     return Graph.of_weights(own.maximum(own.T))
+
+
+def _totals_of(phrases: Phrases, size: int, parts: Sequence[np.ndarray]) -> list[np.ndarray]:
+    return on_threads(lambda words: _totals(phrases, words, size), parts)
+
+
+def _links_of(
+    phrases: Phrases, totals: np.ndarray, shares: np.ndarray, parts: Sequence[np.ndarray]
+) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    return on_threads(lambda words: _links(phrases, words, totals, shares), parts)
 
 
 @njit(cache=True, nogil=True)

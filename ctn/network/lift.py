@@ -1,7 +1,6 @@
 """Lift: how much more often a random walk from a word visits another than a walk from anywhere does."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from numba import njit
 from scipy import sparse
 
 from ctn.network.graph import Graph
-from ctn.util.parallel import cores
+from ctn.util.parallel import cores, on_threads
 from ctn.util.progress import progress
 
 LANES = 32
@@ -48,19 +47,13 @@ def lifts(graph: Graph, walks: Sequence[Walk], steps: int) -> list[np.ndarray]:
             if step > 1:
                 totals += state[targets]
         totals *= scales[targets, None] * graph.strengths.sum() / (steps - 1)
+        advance(len(block))
         return [totals[targets.searchsorted(walk.targets), lane] for lane, walk in enumerate(block)]
 
     blocks = [walks[start : start + LANES] for start in range(0, len(walks), LANES)]
-    found: list[np.ndarray] = []
-    pool = ThreadPoolExecutor(max(1, min(cores(), _MEMORY // (16 * LANES * graph.size))))
-    try:
-        with progress("Walking", len(walks)) as advance:
-            for results in pool.map(run, blocks):
-                found += results
-                advance(len(results))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return found
+    with progress("Walking", len(walks)) as advance:
+        found = on_threads(run, blocks, max(1, min(cores(), _MEMORY // (16 * LANES * graph.size))))
+    return [lifts for block in found for lifts in block]
 
 
 @njit(cache=True, nogil=True)

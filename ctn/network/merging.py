@@ -1,16 +1,21 @@
 """Merging a corpus's trees at their equal words and phrases. This makes the arrays that `Structure` describes."""
 
+from functools import partial
+
 import numpy as np
 from numba import njit
 from scipy import sparse
 
 from ctn.corpora.corpus import Corpus
 from ctn.network.graph import Graph
-from ctn.util.arrays import Arrays, Ragged
+from ctn.util.arrays import Arrays, Ragged, starts_of
+from ctn.util.parallel import in_order, on_cluster, width
 from ctn.util.spilling import spill
 
 Rows = tuple[np.ndarray, np.ndarray]
 """The values and the starts of a `Ragged`."""
+_PHRASES = ("children", "children.starts", "phrase_counts", "examples")
+_SENTENCES_A_TASK = 500_000
 
 
 def merge_trees(corpus: Corpus) -> Arrays:
@@ -19,15 +24,41 @@ def merge_trees(corpus: Corpus) -> Arrays:
     words, trees = len(arrays["words"]), (corpus.trees.values, corpus.trees.starts)
     nodes = np.full(len(corpus.lexicon.vocabulary), -1, np.int32)
     nodes[arrays["words"]] = np.arange(words)
-    texts = corpus.texts.values, corpus.texts.starts
-    names = "children", "children.starts", "phrase_counts", "examples", "roots"
-    arrays |= spill(dict(zip(names, _phrases(trees, nodes, words, corpus.counts, texts), strict=True)))
+    arrays |= spill((_merged_on_cluster if on_cluster() else _merged)(nodes, corpus.trees, corpus.counts, corpus.texts))
     arrays |= spill(Ragged(*_holders(trees, nodes, words)).as_arrays("holders"))
     counts = _link_counts(Ragged.named(arrays, "children"), arrays["phrase_counts"], words)
     arrays |= spill(Graph.of_counts(counts).as_arrays("graph"))
     del counts
     islands = sparse.csgraph.connected_components(Graph.named(arrays, "graph").matrix(), connection="strong")[1]
     return arrays | spill({"islands": islands})
+
+
+def _merged(nodes: np.ndarray, trees: Ragged, repeats: np.ndarray, texts: Ragged) -> Arrays:
+    """Return the phrases of some sentences, and their roots. `nodes` has the node of each string that is a word."""
+    roots, rows = np.empty(len(trees), np.int32), ((each.values, each.starts) for each in (trees, texts))
+    found = _phrases(*rows, nodes, nodes.max() + 1, repeats, np.arange(len(trees), dtype=np.int32), roots)
+    return dict(zip(_PHRASES, found, strict=True)) | {"roots": roots}
+
+
+def _merged_on_cluster(nodes: np.ndarray, trees: Ragged, repeats: np.ndarray, texts: Ragged) -> Arrays:
+    """Have each worker merge a part of the sentences, and then merge their phrases, each as a tree of one level."""
+    shares = np.array_split(np.arange(len(trees)), min(len(trees), max(width(), len(trees) // _SENTENCES_A_TASK)))
+    tasks = (partial(_merged, nodes, trees.take(some), repeats[some], texts.take(some)) for some in shares)
+    words, earlier, parts = int(nodes.max()) + 1, 0, []
+    for some, part in zip(shares, in_order(tasks), strict=True):
+        children, tops = (
+            np.where(part[name] < words, part[name], part[name] + earlier) for name in ("children", "roots")
+        )
+        lengths = np.diff(part["children.starts"])
+        steps = np.insert(children, part["children.starts"][1:], -lengths)
+        parts.append((steps, lengths + 1, part["phrase_counts"].astype(np.int64), some[part["examples"]], tops))
+        earlier += len(lengths)
+    steps, lengths, counts, examples, tops = map(np.concatenate, zip(*parts, strict=True))
+    # A phrase's node is written here as the root of its tree, before any tree that holds it is read.
+    merged = np.arange(words + earlier, dtype=np.int32)
+    rows = (steps, starts_of(lengths)), (texts.values, texts.starts)
+    found = _phrases(*rows, merged, words, counts, examples.astype(np.int32), merged[words:])
+    return dict(zip(_PHRASES, found, strict=True)) | {"roots": merged[tops]}
 
 
 def _words(corpus: Corpus) -> Arrays:
@@ -52,23 +83,30 @@ def _link_counts(children: Ragged, counts: np.ndarray, words: int) -> sparse.csr
 
 @njit(cache=True, nogil=True)
 def _phrases(
-    trees: Rows, nodes: np.ndarray, words: int, repeats: np.ndarray, texts: Rows
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Return the children and their starts, each phrase's count and shortest sentence, and each sentence's root."""
+    trees: Rows,
+    texts: Rows,
+    nodes: np.ndarray,
+    words: int,
+    repeats: np.ndarray,
+    shown_by: np.ndarray,
+    roots: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Return the arrays of `_PHRASES`, and fill in each tree's root. Each tree is `shown_by` one of the `texts`."""
     steps, ends = trees
     most = 0
     for step in steps:
         most += step < 0
     children, starts = np.empty(len(steps), np.int32), np.zeros(most + 1, np.int64)
     counts, examples = np.zeros(most, np.int32), np.empty(most, np.int32)
-    roots, letters = np.empty(len(repeats), np.int32), np.zeros(len(repeats), np.int32)
-    table, found = np.full(2 * most + 1, -1, np.int32), 0  # the phrases, by a hash of their children
-    stack = np.empty(np.diff(ends).max(), np.int32)
-    for sentence in range(len(repeats)):
+    letters = np.zeros(len(texts[1]) - 1, np.int32)
+    for sentence in range(len(letters)):
         for byte in texts[0][texts[1][sentence] : texts[1][sentence + 1]]:
             letters[sentence] += byte >> 6 != 2
+    table, found = np.full(2 * most + 1, -1, np.int32), 0  # the phrases, by a hash of their children
+    stack = np.empty(np.diff(ends).max() if len(steps) else 0, np.int32)
+    for tree, sentence in enumerate(shown_by):
         top = 0
-        for step in steps[ends[sentence] : ends[sentence + 1]]:
+        for step in steps[ends[tree] : ends[tree + 1]]:
             if step >= 0:
                 stack[top], top = nodes[step], top + 1
                 continue
@@ -80,13 +118,13 @@ def _phrases(
                     children[starts[found] + place] = parts[place]
                 table[slot], examples[found], found = found, sentence, found + 1
             phrase = table[slot]
-            counts[phrase] += repeats[sentence]
+            counts[phrase] += repeats[tree]
             if _is_shorter(texts, letters, sentence, examples[phrase]):
                 examples[phrase] = sentence
             top += step + 1
             stack[top - 1] = words + phrase
-        roots[sentence] = stack[0]
-    return children[: starts[found]], starts[: found + 1], counts[:found], examples[:found], roots
+        roots[tree] = stack[0]
+    return children[: starts[found]], starts[: found + 1], counts[:found], examples[:found]
 
 
 @njit(cache=True, nogil=True)

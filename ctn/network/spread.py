@@ -1,16 +1,17 @@
 """Spreading activation in one breadth-first pass, compiled. `reference.py` states the rule plainly."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from threading import local
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from ctn.network.graph import Cuts, Graph
-from ctn.network.search import between, cut_array, is_cut, part_of, search
-from ctn.util.parallel import cores, shared_out
+from ctn.network.meeting import meet
+from ctn.network.search import cut_array, is_cut, search
+from ctn.util.parallel import on_threads, shared_out
 
 Source = tuple[int, Cuts]
 
@@ -24,39 +25,35 @@ class Arrivals(NamedTuple):
 
 _FAINT = 1e-250
 """Below this a double is about to underflow, and the pass starts again in logarithms."""
-_NODES_A_TARGET = 4000
-"""With fewer nodes than this for each target, finding the part between them and the source does not pay."""
+_NODES_A_TARGET = 1000
+"""With fewer nodes than this for each target, a walk from each does not pay."""
 
 
 def log_activation(graph: Graph, source: int, cuts: Cuts, targets: np.ndarray) -> np.ndarray:
     """Return ln of the activation that `source` gives each of `targets`: minus infinity where none arrives."""
-    return _arrivals(graph, ((source, cuts), targets)).logs
+    return _arrivals(graph, local(), ((source, cuts), targets)).logs
 
 
 def spread_all(graph: Graph, wanted: Mapping[Source, np.ndarray]) -> dict[Source, Arrivals]:
     """Spread from many sources, each to its own targets, on every core or on the cluster."""
-    found = shared_out(partial(_on_threads, graph), list(wanted.items()))
+    found = shared_out(partial(_spread_some, graph), list(wanted.items()))
     return dict(zip(wanted, found, strict=True))
 
 
-def _on_threads(graph: Graph, todo: Sequence[tuple[Source, np.ndarray]]) -> list[Arrivals]:
-    with ThreadPoolExecutor(cores()) as pool:
-        return list((pool.map if len(todo) > 2 else map)(partial(_arrivals, graph), todo))
+def _spread_some(graph: Graph, todo: Sequence[tuple[Source, np.ndarray]]) -> list[Arrivals]:
+    return on_threads(partial(_arrivals, graph, local()), todo)
 
 
-def _arrivals(graph: Graph, wanted: tuple[Source, np.ndarray]) -> Arrivals:
+def _arrivals(graph: Graph, thread: local, wanted: tuple[Source, np.ndarray]) -> Arrivals:
     (source, pairs), targets = wanted
     cuts, targets = cut_array(pairs), np.asarray(targets, np.int64)
-    few = len(targets) * _NODES_A_TARGET < len(graph.strengths)
-    nodes = between(graph, source, cuts, targets, len(graph.neighbours) // 2) if few else None
-    return over_all(graph, source, cuts, targets) if nodes is None else over_part(graph, nodes, source, cuts, targets)
-
-
-def over_part(graph: Graph, nodes: np.ndarray, source: int, cuts: np.ndarray, targets: np.ndarray) -> Arrivals:
-    """Spread only over `nodes` from `between`. Every sum keeps its terms and their order, so no bit changes."""
-    places = nodes.searchsorted(cuts)
-    inner_cuts = places[(nodes.take(places, mode="clip") == cuts).all(axis=1)]
-    return over_all(part_of(graph, nodes), int(nodes.searchsorted(source)), inner_cuts, nodes.searchsorted(targets))
+    if len(targets) * _NODES_A_TARGET < graph.size:
+        if not hasattr(thread, "room"):
+            thread.room = np.zeros((2, graph.size))
+        if found := meet(graph, source, cuts, targets, graph.links, thread.room):
+            with np.errstate(divide="ignore"):
+                return Arrivals(np.log(found[0]), found[1])
+    return over_all(graph, source, cuts, targets)
 
 
 def over_all(graph: Graph, source: int, cuts: np.ndarray, targets: np.ndarray) -> Arrivals:

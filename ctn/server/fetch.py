@@ -3,12 +3,12 @@
 import hashlib
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
 
 from ctn.util.folders import cache
+from ctn.util.parallel import on_threads
 from ctn.util.progress import log, progress
 
 NEO4J_VERSION = "5.26.30"
@@ -55,21 +55,20 @@ def _download(jars: dict[str, str]) -> None:
 
     repository, incoming = (os.environ.get("CTN_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/"), cache() / "incoming"
 
-    def get(name: str, digest: str) -> None:
+    def get(jar: tuple[str, str]) -> None:
+        name, digest = jar
         group, artifact, version, *classifier = name.split(":")
         file = incoming / jar_path(name).name
         folder = "/".join([repository, *group.split("."), artifact, version])
         download(f"{folder}/{'-'.join([artifact, version, *classifier])}.jar", digest, file)
         file.chmod(0o644)
         file.replace(jar_path(name))
+        advance(1)
 
-    pool = ThreadPoolExecutor(8)
     try:
         with progress(f"Fetching Neo4j {NEO4J_VERSION}", len(jars)) as advance:
-            get(*jars.popitem())  # alone, so that with no connection the error comes at once
+            get(jars.popitem())  # alone, so that with no connection the error comes at once
             log.info("Fetching Neo4j Community Edition %s (GPL-3.0) into %s.", NEO4J_VERSION, library())
-            for _ in pool.map(get, jars, jars.values()):
-                advance(1)
+            on_threads(get, jars.items(), 8)
     finally:
-        pool.shutdown(cancel_futures=True)
         shutil.rmtree(incoming, ignore_errors=True)

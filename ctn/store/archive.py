@@ -5,7 +5,6 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -25,6 +24,7 @@ from ctn.util.arrays import Arrays
 from ctn.util.errors import InputError, command_line
 from ctn.util.files import File, check_folder
 from ctn.util.folders import replacing
+from ctn.util.parallel import on_threads
 from ctn.util.progress import log
 
 FORMAT = 2
@@ -177,12 +177,11 @@ def _rows(archive: zipfile.ZipFile, member: str, kind: Any) -> Iterator[Any]:
 
 
 def _structure(archive: zipfile.ZipFile, manifest: _Manifest) -> Structure:
-    def read(name: str, kind: str) -> np.ndarray:
-        return np.frombuffer(bytearray(archive.read(f"arrays/{name}")), kind)
+    def read(name: str) -> np.ndarray:
+        return np.frombuffer(bytearray(archive.read(f"arrays/{name}")), kinds[name])
 
     kinds = manifest.arrays or {}
-    with ThreadPoolExecutor(4) as pool:
-        arrays: Arrays = dict(zip(kinds, pool.map(read, kinds, kinds.values()), strict=True))
+    arrays: Arrays = dict(zip(kinds, on_threads(read, kinds, 4), strict=True))
     structure = Structure.stored(arrays, manifest.keep, manifest.language, manifest.recipe)
     for fault in corpus_faults(structure.corpus, manifest.digest):
         raise ValueError(fault)

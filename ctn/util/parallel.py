@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
@@ -133,6 +133,15 @@ def in_order(tasks: Iterable[Callable[[], T]], workers: Workers = None) -> Itera
 def on_cluster() -> bool:
     """Tell whether a `cluster` is in use."""
     return _cluster.get() is not None
+
+
+def on_threads(work: Callable[[T], R], items: Iterable[T], threads: int | None = None) -> list[R]:
+    """Return the result for each item of work that is compiled or waits, by default from a thread on each core."""
+    pool = ThreadPoolExecutor(threads or cores())
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that an error or Ctrl-C does not wait for all the rest
 
 
 def shared_out(work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:

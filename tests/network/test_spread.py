@@ -7,13 +7,27 @@ from ctn import Cue
 from ctn.models.activation import Activation
 from ctn.models.scorer import ModelOptions
 from ctn.network.graph import Graph
-from ctn.network.search import between, cut_array
-from ctn.network.spread import in_logs, log_activation, over_all, over_part
+from ctn.network.meeting import meet
+from ctn.network.search import cut_array
+from ctn.network.spread import in_logs, log_activation, over_all
 from tests.helpers import corpora, network_of
 
 
+def assert_walks_meet_as_the_pass_has_it(graph, source, cuts, target):
+    """Return whether they met. They give up on what is far or out of reach."""
+    room, targets = np.zeros((2, graph.size)), np.array([target] * 2)
+    found, whole = meet(graph, source, cuts, targets, 10**9, room), over_all(graph, source, cuts, targets)
+    assert not room.any()
+    if found is None:
+        assert whole.logs[0] == -np.inf or whole.distances[0] > 15
+        return False
+    assert found[0] == pytest.approx(np.exp(whole.logs), rel=1e-12, abs=0)
+    assert whole.logs[0] == -np.inf or list(found[1]) == list(whole.distances)
+    return True
+
+
 @given(corpora, st.data())
-def test_the_pass_in_logarithms_and_over_a_part_change_nothing(trees, data):
+def test_the_pass_in_logarithms_and_walks_that_meet_change_nothing(trees, data):
     structure = network_of(trees).structure
     cue = data.draw(st.lists(st.sampled_from(structure.words), min_size=1, max_size=4))
     some = np.array(data.draw(st.lists(st.integers(0, structure.graph.size - 1), max_size=3)), int)
@@ -22,12 +36,12 @@ def test_the_pass_in_logarithms_and_over_a_part_change_nothing(trees, data):
         graph, closed = structure.graph, cut_array(cuts)
         assert in_logs(graph, source, closed) == pytest.approx(whole)
         assert list(log_activation(structure.graph, source, cuts, some)) == list(whole[some])
-        nodes = between(graph, source, closed, some, 10**9)
-        assert list(over_part(graph, nodes, source, closed, some).logs) == list(whole[some])
+        for target in some:
+            assert_walks_meet_as_the_pass_has_it(graph, source, closed, target)
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_few_targets_in_a_large_graph_get_the_same_bits_from_a_small_part(seed):
+def test_a_few_targets_in_a_large_graph_get_the_same_from_walks_that_meet(seed):
     chance, size = np.random.default_rng(seed), 5000
     ends, others = chance.integers(size, size=6000), (size * chance.random(6000) ** 3).astype(int)  # with hubs
     ends, others = ends[ends != others], others[ends != others]
@@ -35,20 +49,18 @@ def test_a_few_targets_in_a_large_graph_get_the_same_bits_from_a_small_part(seed
     cuts = cut_array(
         [(others[link], ends[link]) for link in range(0, len(ends), 20)] + [(source, others[0])] * (seed % 2)
     )
-    targets = chance.integers(size, size=1 + seed)
-    whole = over_all(graph, source, cuts, targets)
-    nodes = between(graph, source, cuts, targets, 10**9)
-    part, reached = over_part(graph, nodes, source, cuts, targets), whole.logs > -np.inf
-    assert len(nodes) < size / 2
-    assert list(part.logs) == list(whole.logs)
-    assert log_activation(graph, source, tuple(cuts), targets[:1]) == whole.logs[0]
-    assert list(part.distances[reached]) == list(whole.distances[reached])
+    targets = chance.integers(size, size=30)
+    whole = over_all(graph, source, cuts, targets).logs
+    met = [assert_walks_meet_as_the_pass_has_it(graph, source, cuts, target) for target in targets]
+    assert sum(met) >= np.isfinite(whole).sum() - 3
+    assert log_activation(graph, source, tuple(cuts), targets[:2]) == pytest.approx(whole[:2], abs=1e-12)
 
 
-def test_the_search_for_a_part_gives_up_at_its_budget():
-    chain = Graph.of_pairs(100, range(99), range(1, 100), [1] * 99)
-    assert len(between(chain, 0, cut_array(()), np.array([99]), 1000)) == 100
-    assert between(chain, 0, cut_array(()), np.array([99]), 50) is None
+def test_walks_give_up_at_their_budget_and_on_what_is_far():
+    chain, room = Graph.of_pairs(100, range(99), range(1, 100), [1] * 99), np.zeros((2, 100))
+    assert list(meet(chain, 0, cut_array(()), np.array([9]), 1000, room)[1]) == [9]
+    assert meet(chain, 0, cut_array(()), np.array([9]), 20, room) is None
+    assert meet(chain, 0, cut_array(()), np.array([99]), 10**9, room) is None
 
 
 @given(corpora)

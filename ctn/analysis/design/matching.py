@@ -15,7 +15,6 @@ from ctn.util.tables.table import NUMBER, column_key
 
 TOLERANCES = {"length": 2.0, "zipf": 0.5}
 """What is always matched, with the default tolerances."""
-_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-")
 
 Match = str | Mapping[str, float] | None
 
@@ -41,7 +40,7 @@ def read_norms(source: File | pd.DataFrame, tolerances: Mapping[str, float], enc
     columns = [key for key in tolerances if key not in TOLERANCES]
     table = read_table(source, ["word", *columns], encoding, option=TABLE_ENCODING)
     for column in columns:
-        table = table.where(~table.text(column).str.lower().isin(_MISSING))
+        table = table.where(table.has_value(column))
     norms = pd.DataFrame({"word": table.text("word").map(tidy), **{c: table.numbers(c) for c in columns}})
     norms = norms[norms["word"] != ""].drop_duplicates()
     for line, word in norms["word"][norms["word"].duplicated()].items():

@@ -15,8 +15,6 @@ from ctn.util.errors import InputError, UnknownNameError
 from ctn.util.progress import log
 from ctn.util.tables import Table
 
-_NO_SCORE = ("", "na", "nan", "n/a", "#n/a")
-
 
 class Scores(Added):
     """Has a score only for its table's own wording, apart from letter case and spaces."""
@@ -45,7 +43,7 @@ def pack_scores(
     table: Table, cue: Sequence[str], candidate: str, score: str, role_column: str | None, structure: Structure
 ) -> tuple[Weights, dict[str, int]]:
     """Return what `Scores` reads, and its size."""
-    scored = table.where(~table.text(score).str.lower().isin(_NO_SCORE))
+    scored = table.where(table.has_value(score))
     if scored.cells.empty:
         raise InputError(f"{table.name}: no row has a number as its {score}. Name another column with --score.")
     texts = {column: scored.text(column).to_dict() for column in (*cue, candidate)}

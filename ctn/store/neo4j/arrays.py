@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from ctn.util.arrays import Arrays
 from ctn.util.cache import Cached
 from ctn.util.errors import StoreError
 from ctn.util.folders import private_folder
-from ctn.util.parallel import cores
+from ctn.util.parallel import on_threads
 
 CHUNK = 1 << 20
 """Bytes in a chunk before it is compressed. StoredArrays.java reads the chunks too."""
@@ -27,15 +26,12 @@ _OPENING = threading.Lock()
 
 def chunk_rows(header: Header, arrays: Arrays) -> Iterator[Properties]:
     """Yield :CtnArray nodes. An empty array has one."""
-    with ThreadPoolExecutor(cores()) as pool:
-        for name, array in arrays.items():
-            data = array.view(np.uint8)
-            starts = range(0, len(data) or 1, CHUNK)
-            packed = pool.map(
-                lambda part: zlib.compress(part.data, 1), [data[start : start + CHUNK] for start in starts]
-            )
-            for start, chunk in zip(starts, packed, strict=True):
-                yield {"key": f"{header.revision}{name} {start}", "start": start, "size": len(data), "data": chunk}
+    for name, array in arrays.items():
+        data = array.view(np.uint8)
+        starts = range(0, len(data) or 1, CHUNK)
+        packed = on_threads(lambda part: zlib.compress(part.data, 1), [data[start : start + CHUNK] for start in starts])
+        for start, chunk in zip(starts, packed, strict=True):
+            yield {"key": f"{header.revision}{name} {start}", "start": start, "size": len(data), "data": chunk}
 
 
 def fetch(run: Run, header: Header, name: str) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Verifying a stored network against itself."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -18,6 +17,7 @@ from ctn.store.neo4j.writer import LANES
 from ctn.util.arrays import Arrays
 from ctn.util.errors import StoreError
 from ctn.util.garbage_collection import rare_collections
+from ctn.util.parallel import on_threads
 from ctn.util.progress import progress
 from ctn.util.spilling import spill
 
@@ -74,17 +74,12 @@ def _graph_faults(run: Run, header: Header, structure: Structure) -> Iterator[st
         advance(len(ids))
         return int((ids < 0).sum()), int(changed.sum()), surplus
 
-    pool = ThreadPoolExecutor(LANES)
-    try:
-        with progress(f"Checking {header.name}", tables.size) as advance:
-            for table in tables.of_nodes + tables.of_links:
-                missing, changed, surplus = sum(
-                    map(np.array, pool.map(partial(differences, table), table.batches())), np.zeros(3, int)
-                )
-                if of_nodes := table.name in cypher.COUNT:
-                    surplus = run(cypher.COUNT[table.name], prefix=header.build)[0][0] - table.size + missing
-                for count, problem in ((missing, "missing"), (changed, "changed"), (surplus, "too many")):
-                    if count:
-                        yield f"{count:,} :{table.name} {'node' if of_nodes else 'link'}(s) {problem}"
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with progress(f"Checking {header.name}", tables.size) as advance:
+        for table in tables.of_nodes + tables.of_links:
+            counts = on_threads(partial(differences, table), table.batches(), LANES)
+            missing, changed, surplus = np.reshape(counts, (-1, 3)).sum(axis=0, dtype=int).tolist()
+            if of_nodes := table.name in cypher.COUNT:
+                surplus = run(cypher.COUNT[table.name], prefix=header.build)[0][0] - table.size + missing
+            for count, problem in ((missing, "missing"), (changed, "changed"), (surplus, "too many")):
+                if count:
+                    yield f"{count:,} :{table.name} {'node' if of_nodes else 'link'}(s) {problem}"

@@ -12,6 +12,7 @@ from ctn.util.errors import InputError, UnknownNameError, unknown
 from ctn.util.progress import log
 
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-")
 
 Row = tuple[int, list[Any]]
 """A line's number, and its cells."""
@@ -64,6 +65,10 @@ class Table:
     def text(self, column: str) -> "pd.Series[str]":
         """Return a column's cells without the space around them."""
         return self.cells[self.heading(column)].astype(object).map(as_text).str.strip()
+
+    def has_value(self, column: str) -> "pd.Series[bool]":
+        """Mark the cells of a column of numbers that are not empty, or NA or the like."""
+        return ~self.text(column).str.casefold().isin(_NO_VALUE)
 
     def numbers(self, column: str) -> "pd.Series[float]":
         """Return a column's numbers, whether written with a decimal point or a decimal comma."""
