@@ -10,13 +10,12 @@ import pandas as pd
 from ctn import models
 from ctn.analysis.access import NetworkAccess
 from ctn.analysis.stimuli import cue_columns
-from ctn.corpora.recipe import checksum
 from ctn.models.added.edges import pack_edges
 from ctn.models.added.scores import pack_scores
 from ctn.models.added.vectors import pack_vectors
 from ctn.models.saved import ModelCard, Value
 from ctn.util.errors import InputError
-from ctn.util.files import File, display
+from ctn.util.files import File, checksum, display
 from ctn.util.progress import log
 from ctn.util.tables import TABLE_ENCODING, read_table
 

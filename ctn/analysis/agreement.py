@@ -9,6 +9,8 @@ from scipy.stats import kendalltau, rankdata
 from ctn.util.ties import rounded
 
 RESAMPLES = 2000
+FEWEST = 3
+"""Scores that a correlation needs."""
 _CELLS_AT_ONCE = 1 << 21
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ctn.analysis import agreement
 from ctn.analysis.access import NetworkAccess
+from ctn.analysis.agreement import FEWEST
 from ctn.analysis.models import Models
 from ctn.analysis.rows import ScoredRows, answer_columns, score_table
 from ctn.analysis.stimuli import Columns, Row, cue_columns
@@ -23,8 +24,6 @@ from ctn.util.progress import log
 from ctn.util.tables import TABLE_ENCODING, Table, read_table, with_columns
 
 COMBINED = "combined"
-_FEWEST = 3
-"""Items that a correlation needs."""
 _FEW = 10
 """Items or pairs below which a note says that they are too few."""
 
@@ -102,7 +101,7 @@ class Evaluation:
     def _correlation(self, place: int, chosen: np.ndarray) -> tuple[float, float, float]:
         """Return a model's Spearman on the `chosen` items, and its interval."""
         scores, ratings = self._matrix[place, chosen], self.ratings[chosen]
-        if (~np.isnan(scores)).sum() < _FEWEST:
+        if (~np.isnan(scores)).sum() < FEWEST:
             return np.nan, np.nan, np.nan
         samples = self._samples[place] if chosen.all() else agreement.resampled(scores[None], ratings, self.seed)[0]
         return float(agreement.spearman(scores, ratings)), *agreement.interval(samples)
@@ -110,7 +109,7 @@ class Evaluation:
     def differences(self) -> pd.DataFrame:
         """Return by how much each model's Spearman on all items exceeds each worse one's, with a paired interval."""
         names, found = list(self.scores), agreement.spearman(self._matrix, self.ratings)
-        found[self.scores.count() < _FEWEST] = np.nan
+        found[self.scores.count() < FEWEST] = np.nan
         best_first = [place for place in np.argsort(-found, kind="stable") if not np.isnan(found[place])]
         rows = [
             (names[a], names[b], found[a] - found[b], *agreement.interval(self._samples[a] - self._samples[b]))
@@ -132,7 +131,7 @@ def _note(row: dict[str, Any]) -> str | None:
     defined = not np.isnan(row["spearman"])
     remarks = {
         f"only {covered} item(s) have a score: too few to rely on": covered < _FEW,
-        "all its scores are equal": covered >= _FEWEST and not defined,
+        "all its scores are equal": covered >= FEWEST and not defined,
         "the scores or ratings of its covered items are all equal": defined and np.isnan(row["covered_spearman"]),
         "too few shared items differ": defined
         and (np.isnan(row["shared_spearman"]) or row["shared"] < _FEW <= covered),
@@ -221,8 +220,8 @@ def read_ratings(
     for line, word in table.text(candidate).items():
         if not word:
             raise InputError(f"{table.name}:{line}: {candidate} is empty. Fill it in, or remove the row.")
-    if len(rated) < _FEWEST or len(set(rated)) < 2:
-        raise InputError(f"{table.name}: a correlation needs {_FEWEST} items and two values of {rating}. Add rows.")
+    if len(rated) < FEWEST or len(set(rated)) < 2:
+        raise InputError(f"{table.name}: a correlation needs {FEWEST} items and two values of {rating}. Add rows.")
     return table, rated, raters
 
 

@@ -80,10 +80,9 @@ def word_measures(network: NetworkAccess, words: Words | None, model: str) -> pd
     named = NamedGraph(network, model, words_only=True)
     graph, links = named.graph, named.graph.links
     nodes = np.arange(links.size) if words is None else np.array(named.nodes(words), int)
-    measures = {
-        "neighbours": np.diff(links.starts).astype(int),
-        "strength": links.strengths,
-        "clustering": graph.clustering(),
-        "centrality": graph.pagerank(),
-    }
-    return named.entries(nodes).assign(**{name: values[nodes] for name, values in measures.items()})
+    return named.entries(nodes).assign(
+        neighbours=np.diff(links.starts).astype(int)[nodes],
+        strength=links.strengths[nodes],
+        clustering=graph.clustering(nodes),
+        centrality=graph.pagerank()[nodes],
+    )

@@ -17,7 +17,7 @@ from ctn.corpora.encoding import encode, join
 from ctn.corpora.formats import corpus_files, kind_of, plain_name
 from ctn.corpora.options import Reading
 from ctn.corpora.pieces import TreeFile, encode_files, read_trees
-from ctn.corpora.recipe import SourceFile, Step, checksum, stored_name
+from ctn.corpora.recipe import SourceFile, Step, stored_name
 from ctn.corpora.selection import Filter, sample
 from ctn.corpora.sentence import Parse
 from ctn.corpora.shapes import reshaped
@@ -26,7 +26,7 @@ from ctn.corpora.text.parsing import TextParser
 from ctn.corpora.text.passages import Passage, read_passages
 from ctn.corpora.text.rows import read_column
 from ctn.util.errors import InputError
-from ctn.util.files import File, Lines, display, read_lines
+from ctn.util.files import File, Lines, checksum, display, read_lines
 from ctn.util.parallel import Workers
 from ctn.util.progress import log, progress
 

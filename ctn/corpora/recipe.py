@@ -1,6 +1,5 @@
 """How a corpus was made: one step for its build, and one for each append."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath, PureWindowsPath
@@ -58,12 +57,6 @@ class Step:
 def shape_of(recipe: Sequence[Step]) -> Option:
     """Return the shape that a network's trees were given."""
     return next((step.reading.get("trees", "parsed") for step in recipe if step.reading), "parsed")
-
-
-def checksum(file: File) -> str:
-    """Return the SHA-256 sum of a file."""
-    with Path(file).open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
 def stored_name(file: File, named: File) -> str:

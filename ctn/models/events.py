@@ -1,7 +1,8 @@
 """The models ``ctn-expect`` and ``ctn-typical``, which know roles. EventScorer.java is their twin inside Neo4j."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property, reduce
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -20,7 +21,9 @@ from ctn.util.ties import among_best
 NO_ANSWER = "a pronoun, function word or symbol"
 _FLOOR, _CEILING = 0.01, 50
 """A lift counts as lying between these, so that no one cue word can veto a candidate, nor one link make a winner."""
-_CELLS_AT_ONCE, _CELLS_HELD = 1 << 22, 1 << 26
+_CELLS_AT_ONCE, _FEWEST_AT_ONCE, _CUES_AT_ONCE = 1 << 22, 32, 256
+_CELLS_HELD, _MOST_HELD = 1 << 28, 800
+"""Limits on the parts that many cues share, which are kept in memory."""
 
 Targets = np.ndarray | slice
 
@@ -39,11 +42,19 @@ class Weights(NamedTuple):
     frequency_without_role: float
 
 
-class _Lift(NamedTuple):
-    """From one cue word to some targets: whether a path leads there, and what the lift counts as."""
+class _Part(NamedTuple):
+    """What cues can share: one word's association, with its weight. The head's part has the terms of its `slot` too."""
 
+    word: str | None
+    weight: float
+    slot: tuple[str | None, str | None] | None = None
+
+
+class _Measure(NamedTuple):
+    """What a part adds to the score of each target, and whether a path leads there."""
+
+    values: np.ndarray
     reached: np.ndarray
-    log: np.ndarray
 
 
 class EventScorer(GraphScorer):
@@ -68,25 +79,28 @@ class EventScorer(GraphScorer):
         return self.score_many([(cue, candidates)])[0]
 
     def score_many(self, items: Sequence[Item]) -> list[list[float | None]]:
-        """Score many cues' candidates. Those that share words are taken together, and share those words' walks."""
+        """Score many cues' candidates. Each part of a cue is worked out once, as far as memory allows."""
         index, answers = self.structure.index, [list[float | None]() for _ in items]
         nodes = [np.array([index.get(word, -1) for word in words], int) for _, words in items]
-        held: dict[str, _Lift] = {}  # lifts to all words, which later blocks can use too
+        wanted = np.unique(np.concatenate([[0], *nodes]).clip(0))
+        targets, size = (slice(None), len(index)) if self.is_probability else (wanted, len(wanted))
+        parts, at_once = [self._parts(cue) for cue, _ in items], max(_FEWEST_AT_ONCE, _CELLS_AT_ONCE // len(index))
+        uses = Counter(part for own in parts for part in own).most_common(min(_MOST_HELD, _CELLS_HELD // size))
+        common, held = [part for part, count in uses if count > 1], dict[_Part, _Measure]()
+
+        def hold(start: int) -> None:
+            held.update(self._measures(common[start : start + at_once], targets))
 
         def score_block(block: list[int]) -> None:
-            wanted = np.unique(np.concatenate([nodes[item] for item in block]).clip(0))
-            targets = slice(None) if self.is_probability else wanted
-            words = [word for item in block for word in items[item][0].words]
-            lifts = {word: lift for word in words if (lift := held.get(word))}
-            lifts |= self._lifts([word for word in words if word not in lifts], targets)
-            if self.is_probability and len(held) * len(index) < _CELLS_HELD:
-                held.update(lifts)
+            measures = held | self._measures({part for item in block for part in rest[item]}, targets)
             for item in block:
-                places = nodes[item] if self.is_probability else wanted.searchsorted(nodes[item])
-                scores = self._scores(items[item][0], lifts, targets)[places] if len(wanted) else places
-                answers[item] = finite(np.where(nodes[item] < 0, np.nan, scores).tolist())
+                scores, scaling = self._scores(items[item][0], [measures[part] for part in parts[item]], targets)
+                found = scores[nodes[item] if self.is_probability else wanted.searchsorted(nodes[item])] + scaling
+                answers[item] = finite(np.where(nodes[item] < 0, np.nan, found).tolist())
 
-        on_threads(score_block, self._blocks([cue for cue, _ in items]), min(cores(), 8))
+        on_threads(hold, range(0, len(common), at_once), min(cores(), 8))
+        rest = [[part for part in own if part not in held] for own in parts]
+        on_threads(score_block, _blocks(rest, at_once), min(cores(), 8))
         return answers
 
     def rank(self, query: Query) -> list[Ranked]:
@@ -94,14 +108,18 @@ class EventScorer(GraphScorer):
         if query.among is not None:
             return super().rank(query)
         nodes = self.structure.having(None, query.pos)
-        scores = self._scores(query.cue, self._lifts(query.cue.words, slice(None)), slice(None))[nodes]
+        sums, scaling = self._all_scores(query.cue)
+        scores = sums[nodes] + scaling
         best = among_best(scores, query.top)
         words = list(map(self.structure.words.__getitem__, nodes[best].tolist()))
         return ranked(self, self.structure, query, words, scores[best].tolist())
 
     def terms(self, cue: Cue, word: str) -> dict[str, float]:
-        terms, _ = self._terms(cue, self._lifts(cue.words, slice(None)), slice(None))
-        return {name: float(values[self.structure.index[word]]) for name, values in terms.items()}
+        node, parts = np.array([self.structure.index[word]]), self._parts(cue)
+        terms, lifts = {_association(own): 0.0 for own in cue.words if self.knows(own)}, self._lifts(parts, node)
+        for part in parts:
+            terms |= {name: float(value) for name, (value,) in self._terms(part, lifts.get(part.word), node)[0].items()}
+        return terms | ({"scaling to a probability": self._all_scores(cue)[1]} if self.is_probability else {})
 
     def explain(self, cue: Cue, words: Sequence[str], top: int) -> list[Path]:
         structure, head, ways = self.structure, self._head(cue), []
@@ -129,41 +147,28 @@ class EventScorer(GraphScorer):
             return cue.head if self.knows(cue.head) else None
         return likeliest_head(self.structure, cue.words, cue.role)
 
-    def _blocks(self, cues: Sequence[Cue]) -> Iterator[list[int]]:
-        """Yield the places of cues whose words are few enough for their lifts to be held together."""
-        block, words, most = list[int](), set[str](), max(8, _CELLS_AT_ONCE // len(self.structure.words))
-        for place in sorted(range(len(cues)), key=lambda n: (cues[n].head or "", cues[n].words, cues[n].role or "")):
-            if len(words) >= most:
-                yield block
-                block, words = [], set()
-            block.append(place)
-            words.update(cues[place].words)
-        yield from filter(None, [block])
+    def _parts(self, cue: Cue) -> list[_Part]:
+        weights, head, known = self.weights, self._head(cue), list(dict.fromkeys(filter(self.knows, cue.words)))
+        other = weights.other / max(1, len(known) - bool(head)) ** weights.overlap
+        own = _Part(head if head in known else None, weights.head, (head, cue.role))
+        return [own, *(_Part(word, other) for word in known if word != head)]
 
-    def _lifts(self, words: Sequence[str], targets: Targets) -> dict[str, _Lift]:
-        known = list(dict.fromkeys(filter(self.knows, words)))
-        rows = self.events.lifts([self.structure.index[word] for word in known], targets) if known else ()
-        return {
-            word: _Lift(row > 0, np.log(_FLOOR + row / (1 + row / _CEILING)))
-            for word, row in zip(known, rows, strict=True)
-        }
-
-    def _scores(self, cue: Cue, lifts: Mapping[str, _Lift], targets: Targets) -> np.ndarray:
-        return self._terms(cue, lifts, targets)[1]
+    def _lifts(self, parts: Iterable[_Part], targets: Targets) -> dict[str | None, np.ndarray]:
+        words = sorted({part.word for part in parts if part.word is not None})
+        rows = self.events.lifts([self.structure.index[word] for word in words], targets) if words else ()
+        return dict(zip(words, rows, strict=True))
 
     def _terms(
-        self, cue: Cue, lifts: Mapping[str, _Lift], targets: Targets
+        self, part: _Part, lift: np.ndarray | None, targets: Targets
     ) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """Return the weighted terms by name, and their sum for each answer that some path reaches, or else NaN."""
-        events, weights, head, role = self.events, self.weights, self._head(cue), cue.role
-        known = [word for word in dict.fromkeys(cue.words) if word in lifts]
-        other = weights.other / max(1, len(known) - bool(head)) ** weights.overlap
-        terms = {_association(w): (weights.head if w == head else other) * lifts[w].log for w in known}
-        answers = self._answers.copy()
-        answers[[self.structure.index[word] for word in known]] = False
-        reached = np.logical_or.reduce(
-            [np.full_like(answers[targets], not cue.words), *(lifts[w].reached for w in known)]
-        )
+        """Return a part's weighted terms by name, and the targets that its paths reach."""
+        events, weights, terms, reached = self.events, self.weights, {}, np.zeros_like(self._answers[targets])
+        if part.word is not None and lift is not None:
+            terms[_association(part.word)] = part.weight * np.log(_FLOOR + lift / (1 + lift / _CEILING))
+            reached |= lift > 0
+        if part.slot is None:
+            return terms, reached
+        head, role = part.slot
         if head and role:
             like, term, seen = (measure[targets] for measure in events.slot(head, role))
             terms |= {_slot(head, role): weights.slot * term, "seen in this slot": weights.seen * seen}
@@ -174,14 +179,28 @@ class EventScorer(GraphScorer):
             pos = events.as_part_of_speech("adj" if role == MODIFIER else "noun")
             terms["part of speech"] = weights.part_of_speech * pos[targets]
         terms["frequency"] = (weights.frequency if role else weights.frequency_without_role) * self._log_shares[targets]
-        scores = np.where(reached & answers[targets], 0.0, np.nan)
-        for term in terms.values():
-            scores += term
-        if self.is_probability and (sums := scores[~np.isnan(scores)]).size:
-            scaling = -sums.max() - np.log(np.exp(sums - sums.max()).sum())
-            terms["scaling to a probability"] = np.broadcast_to(scaling, scores.shape)
-            scores += scaling
-        return terms, scores
+        return terms, reached
+
+    def _measures(self, parts: Collection[_Part], targets: Targets) -> dict[_Part, _Measure]:
+        lifts, measures = self._lifts(parts, targets), {}
+        for part in parts:
+            terms, reached = self._terms(part, lifts.get(part.word), targets)
+            measures[part] = _Measure(reduce(np.add, terms.values()), reached)
+        return measures
+
+    def _scores(self, cue: Cue, measures: Sequence[_Measure], targets: Targets) -> tuple[np.ndarray, float]:
+        """Return the sum for each answer that some path reaches, or else NaN, and what makes sums probabilities."""
+        answers = self._answers.copy()
+        answers[[self.structure.index[word] for word in filter(self.knows, cue.words)]] = False
+        counts = answers[targets] & (reduce(np.logical_or, (each.reached for each in measures)) | (not cue.words))
+        sums, scaling = reduce(np.add, (each.values for each in measures)), 0.0
+        if self.is_probability and (counted := sums[counts]).size:
+            counted -= (most := counted.max())
+            scaling = float(-most - np.log(np.exp(counted, out=counted).sum()))
+        return np.where(counts, sums, np.nan), scaling
+
+    def _all_scores(self, cue: Cue) -> tuple[np.ndarray, float]:
+        return self._scores(cue, list(self._measures(self._parts(cue), slice(None)).values()), slice(None))
 
     @cached_property
     def _log_shares(self) -> np.ndarray:
@@ -214,6 +233,18 @@ class Typical(EventScorer):
 
     weights = Weights(0, 0.2, 0.1, head=0.25, other=1, overlap=0, slot=0.1, seen=0.2, frequency_without_role=0.1)
     measure = "typicality"
+
+
+def _blocks(parts: Sequence[Sequence[_Part]], most: int) -> Iterator[list[int]]:
+    """Yield the places of cues that have about `most` parts between them. Those that share one come together."""
+    block, own = list[int](), set[_Part]()
+    for place in sorted(range(len(parts)), key=lambda place: [part.word or "" for part in parts[place]]):
+        if len(block) >= _CUES_AT_ONCE or (len(own) >= most and not own.issuperset(parts[place])):
+            yield block
+            block, own = [], set()
+        block.append(place)
+        own.update(parts[place])
+    yield from filter(None, [block])
 
 
 def _association(word: str) -> str:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 STEPS = (0.01 / 1.31, 0.3 / 1.31, 1 / 1.31)
 """What the paths of one, two and three links count for in a lift."""
+MANY = 24
+"""So many words at once are worth the time that compiled code takes to load."""
 HALF_TRUST = 10
 """The evidence at which a slot's own fillers count as much as what is usual for its role."""
 
@@ -30,13 +32,21 @@ def likeliest_head(structure: Structure, words: Sequence[str], role: str | None)
     return max(reversed(words), key=lambda w: sum(structure.slots.count(w, r) for r in roles) / structure.count(w))
 
 
+def _product(rows: "sparse.csr_array", columns: np.ndarray) -> np.ndarray:
+    if columns.shape[1] < MANY:
+        return rows @ columns
+    from ctn.network.products import times_columns
+
+    return times_columns(rows.indptr, rows.indices, rows.data, columns)
+
+
 class Events:
     """Each measure is an array with a number for every word of the network."""
 
     def __init__(self, structure: Structure) -> None:
         self.structure, self.graph, self.slots = structure, structure.association, structure.slots
         self._numbers = structure.arrays["words"]
-        self.role, self.slot = lru_cache(64)(self._role), lru_cache(64)(self._slot)
+        self.role, self.slot = lru_cache(64)(self._role), lru_cache(16)(self._slot)
         self.as_part_of_speech = lru_cache(self._as_part_of_speech)
 
     @cached_property
@@ -59,7 +69,7 @@ class Events:
         first = self.weights[list(sources)] * self.scales[list(sources), None]
         second = ((first * self.scales).tocsr() @ self.weights).T.tocsr().toarray()
         rows = self.weights if isinstance(targets, slice) else self.weights[targets]
-        total = rows @ (second * (STEPS[2] * self.scales[:, None]))
+        total = _product(rows, second * (STEPS[2] * self.scales[:, None]))
         total += STEPS[1] * second[targets]
         total += STEPS[0] * first.T.tocsr()[targets].toarray()
         return np.multiply(total.T, self.scales[targets] * self.graph.strengths.sum(), order="C")

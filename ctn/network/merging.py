@@ -35,7 +35,7 @@ def merge_trees(corpus: Corpus) -> Arrays:
 
 def _merged(nodes: np.ndarray, trees: Ragged, repeats: np.ndarray, texts: Ragged) -> Arrays:
     """Return the phrases of some sentences, and their roots. `nodes` has the node of each string that is a word."""
-    roots, rows = np.empty(len(trees), np.int32), ((each.values, each.starts) for each in (trees, texts))
+    roots, rows = np.empty(len(trees), np.int32), ((trees.values, trees.starts), (texts.values, texts.starts))
     found = _phrases(*rows, nodes, nodes.max() + 1, repeats, np.arange(len(trees), dtype=np.int32), roots)
     return dict(zip(_PHRASES, found, strict=True)) | {"roots": roots}
 

@@ -17,6 +17,7 @@ _JOINT = re.compile(r"(?<=\w)(?=n't$|'(?:s|m|d|re|ve|ll)$)|(?<=^can)(?=not$)")
 _ENDS_CLAUSE = re.compile(r"([;:!?]|(?<!^Mr)(?<!^Ms)(?<!^Dr)(?<!^Mrs)\.)\W*$")
 _LONGEST_EVENT = 15
 """The words before a noun that can belong to its event."""
+_TOKENS_AT_ONCE = 1 << 21
 
 
 def bare(word: str) -> str:
@@ -116,6 +117,9 @@ class RunningText:
     def _counts(self) -> tuple[np.ndarray, float]:
         """How often each string is a token, and the number of tokens and types together."""
         corpus = self.structure.corpus
-        weights = corpus.counts.repeat(corpus.tokens.lengths)
-        counts = np.bincount(corpus.tokens.values, weights, len(corpus.lexicon.vocabulary))
+        tokens, size = corpus.tokens, len(corpus.lexicon.vocabulary)
+        again = tokens.take(repeated := np.flatnonzero(corpus.counts > 1))
+        counts = np.bincount(again.values, (corpus.counts[repeated] - 1).repeat(again.lengths), size).astype(int)
+        for start in range(0, len(tokens.values), _TOKENS_AT_ONCE):
+            counts += np.bincount(tokens.values[start : start + _TOKENS_AT_ONCE], minlength=size)
         return counts, counts.sum() + np.count_nonzero(counts)

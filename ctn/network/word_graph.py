@@ -15,6 +15,8 @@ DAMPING = 0.85
 _ROUNDS = 200
 """Of PageRank. After so many its error is below 2 * DAMPING ** 200, or 2e-14."""
 _PATHS_AT_ONCE = 1 << 22
+_FEW = 100
+"""For so many nodes it is faster to look at their neighbours than to find all triangles."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,20 +32,17 @@ class WordGraph:
         """Each word's node."""
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
-    def clustering(self) -> np.ndarray:
-        """Return the share of each node's pairs of neighbours that are linked, whatever the weights and directions."""
+    def clustering(self, nodes: np.ndarray) -> np.ndarray:
+        """Return the share of some nodes' pairs of neighbours that are linked, whatever the weights and directions."""
         from scipy import sparse
 
         linked = self.links.matrix().astype(bool)
         linked = sparse.triu(linked + linked.T, 1, "csr")
         linked = (linked + linked.T).astype(np.int32)
-        degrees = linked.sum(axis=1)
-        order = np.argsort(degrees)
-        up = sparse.triu(linked[order][:, order], 1, "csr")  # links towards hubs: no node has many of those
-        first, _ = _closed(up, up)
-        middle, last = _closed(up.T.tocsr(), up)
-        triangles = np.empty(len(order))
-        triangles[order] = first + middle + last
+        own = linked[nodes]
+        few = len(nodes) <= _FEW
+        triangles = (own @ linked).multiply(own).sum(axis=1) / 2 if few else _triangles(linked)[nodes]
+        degrees = own.sum(axis=1)
         return 2 * triangles / np.maximum(degrees * (degrees - 1.0), 1)
 
     def pagerank(self) -> np.ndarray:
@@ -56,6 +55,19 @@ class WordGraph:
             if np.abs(ranks - before).sum() < 1e-10:
                 break
         return ranks
+
+
+def _triangles(linked: "sparse.csr_array") -> np.ndarray:
+    """Count the triangles at every node, without going through the many pairs of a hub's neighbours."""
+    from scipy import sparse
+
+    order = np.argsort(linked.sum(axis=1))
+    up = sparse.triu(linked[order][:, order], 1, "csr")  # links towards hubs: no node has many of those
+    first, _ = _closed(up, up)
+    middle, last = _closed(up.T.tocsr(), up)
+    triangles = np.empty(len(order))
+    triangles[order] = first + middle + last
+    return triangles
 
 
 def _closed(first: "sparse.csr_array", up: "sparse.csr_array") -> tuple[np.ndarray, np.ndarray]:

@@ -1,12 +1,12 @@
 """Downloading Neo4j. It is licensed under the GPL, so ctn ships only a list of its jars with their sums."""
 
-import hashlib
 import os
 import shutil
 from pathlib import Path
 
 from filelock import FileLock
 
+from ctn.util.files import checksum
 from ctn.util.folders import cache
 from ctn.util.parallel import on_threads
 from ctn.util.progress import log, progress
@@ -42,10 +42,7 @@ def fetch() -> Path:
 
 
 def _sum(path: Path) -> str:
-    if not path.is_file():
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return checksum(path) if path.is_file() else ""
 
 
 def _download(jars: dict[str, str]) -> None:

@@ -12,7 +12,7 @@ from ctn.views.browser import save_files, start_page
 
 
 def is_private(network: StoredNetwork) -> bool:
-    """Tell whether a network is on ctn's own server."""
+    """Tell whether a network is on ctn's own server, even if that was named by its address."""
     return network.database.address == PrivateServer().status()["uri"]
 
 

@@ -13,12 +13,12 @@ from ctn.corpora.encoding import join
 from ctn.corpora.formats import some_of
 from ctn.corpora.options import Reading
 from ctn.corpora.reading import read_again
-from ctn.corpora.recipe import SourceFile, Step, checksum
+from ctn.corpora.recipe import SourceFile, Step
 from ctn.corpora.wordnet.database import find_wordnet, wordnet_sources
 from ctn.store.memory import Network
 from ctn.tasks.starter import starter_network
 from ctn.util.errors import InputError
-from ctn.util.files import File, read_lines
+from ctn.util.files import File, checksum, read_lines
 from ctn.util.parallel import Workers
 from ctn.util.progress import log
 

@@ -1,6 +1,7 @@
 """Opening users' text files."""
 
 import codecs
+import hashlib
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -25,6 +26,12 @@ _TRIED_MEGABYTES = 100
 def display(path: File) -> str:
     """Return the name by which messages call a file."""
     return "<stdin>" if str(path) == "-" else str(path)
+
+
+def checksum(file: File) -> str:
+    """Return the SHA-256 sum of a file."""
+    with Path(file).open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
 def check_folder(path: File) -> None:

@@ -1,6 +1,5 @@
 """What is never overwritten unless the user says so: inputs, and workbooks and results that hold other work."""
 
-import hashlib
 import json
 import os
 import zipfile
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ctn.util.errors import InputError
-from ctn.util.files import File
+from ctn.util.files import File, checksum
 
 _SIGNATURE = b"Written by ctn"
 
@@ -34,10 +33,8 @@ def check_output(
     cure = "Give another name." if replace is None else "Give another name, or pass --replace."
     if any(_is_same(path, other) for other in inputs):
         raise InputError(f"{path}: this file is one of the inputs. {cure}")
-    if checksums:
-        with Path(path).open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() in checksums:
-                raise InputError(f"{path}: the network was built from this file. {cure}")
+    if checksums and checksum(path) in checksums:
+        raise InputError(f"{path}: the network was built from this file. {cure}")
     if Path(path).suffix.lower() == ".xlsx" and Path(path).stat().st_size and not _is_signed(path):
         raise InputError(f"{path}: this workbook holds more than ctn's output, and would lose all of it. {cure}")
 

@@ -15,6 +15,7 @@ from ctn.models import events, ready
 from ctn.models.scorer import ModelOptions
 from ctn.network import event_reference as plain
 from ctn.network import reference
+from ctn.network.events import MANY, Events
 from ctn.util.tables import records
 from tests.helpers import KITCHEN, WORKED, conllu, corpora, network_of
 
@@ -233,3 +234,10 @@ def test_random_trees_keep_the_words_and_follow_the_seed():
     assert forest(1) == forest(1) != forest(2)
     assert {tuple(step for step in tree if step != 2)[1:] for tree in forest(1)} == {tuple("bcdef")}
     assert len({tuple(step == 2 for step in tree) for tree in forest(1)}) > 5
+
+
+def test_many_words_at_once_have_the_lifts_of_each_alone():
+    chance = random.Random(1)
+    lines = [f"s{chance.randrange(20)} v{chance.randrange(9)} o{chance.randrange(20)}" for _ in range(200)]
+    measures, words = Events(of_events(lines).structure), range(MANY)
+    assert measures.lifts(words, slice(None)).tolist() == [measures.lifts([w], slice(None))[0].tolist() for w in words]

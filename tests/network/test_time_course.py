@@ -125,7 +125,9 @@ def test_the_measures_of_words_equal_those_of_networkx(links, undirected):
     assert graph.number_of_edges() == 1 + sum(map(len, links.values()))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(word_graph, "_PATHS_AT_ONCE", 3)
+        patch.setattr(word_graph, "_FEW", 0)
         found = network.words(model="norms").set_index("word").to_dict()
+    assert network.words(model="norms").set_index("word").to_dict() == found
     assert found["neighbours"] == {word: len(graph[word]) for word in graph}
     assert found["strength"] == pytest.approx({a: sum(graph[a][b]["weight"] for b in graph[a]) for a in graph})
     assert found["clustering"] == pytest.approx(nx.clustering(nx.Graph(graph)))

@@ -11,9 +11,6 @@ from ctn.analysis import agreement
 from ctn.experiments.curve.questions import ALL
 from ctn.experiments.curve.trial import BASELINE
 
-_FEWEST = 3
-"""Scores that a correlation needs."""
-
 
 def summary(answers: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each order, task, model, measure and step."""
@@ -66,7 +63,7 @@ def _correlation(scores: np.ndarray, ratings: np.ndarray) -> dict[str, Any]:
 
 
 def _spearman(scores: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    return np.where((~np.isnan(scores)).sum(axis=-1) < _FEWEST, np.nan, agreement.spearman(scores, ratings))
+    return np.where((~np.isnan(scores)).sum(axis=-1) < agreement.FEWEST, np.nan, agreement.spearman(scores, ratings))
 
 
 def _mean(by_seed: np.ndarray) -> np.ndarray:

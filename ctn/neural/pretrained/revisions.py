@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from ctn.corpora.recipe import checksum
 from ctn.neural.pretrained.embeddings import ENCODER
+from ctn.util.files import checksum
 
 
 def borrowed(argument: str) -> dict[str, str | None]:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from ctn.corpora.recipe import checksum
 from ctn.models.saved import ModelCard, SavedModels, SavedScore, is_stale, merged
 from ctn.store.neo4j import arrays, cypher
 from ctn.store.neo4j.database import Database, Run
@@ -16,6 +15,7 @@ from ctn.store.neo4j.header import Header, Properties, network_folder
 from ctn.store.neo4j.reading import under
 from ctn.store.neo4j.writer import writing
 from ctn.util.errors import StoreError
+from ctn.util.files import checksum
 from ctn.util.folders import private_folder, replacing
 
 _SCORES_AT_ONCE = 10_000

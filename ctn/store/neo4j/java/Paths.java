@@ -24,7 +24,7 @@ final class Paths {
     static List<GraphScorer.Way> strongest(Structure net, String term, Spread spread, int target, int top) {
         Structure.Graph graph = spread.graph();
         int[] level = new int[graph.size()];
-        spread.search(level);
+        spread.search(level, target);
         if (level[target] < 1) return List.of();
         List<Onward> arrived = List.of(new Onward(target, 0, null, "", 0));
         Map<Integer, List<Onward>> onward = Map.of(target, arrived);

@@ -23,7 +23,7 @@ record Spread(Structure.Graph graph, int source, long[] cuts) {
 
     /** Returns ln of the activation of each target: minus infinity where none arrives. */
     double[] logActivation(int[] targets) {
-        double[] activation = inDoubles(), logs = new double[targets.length];
+        double[] activation = inDoubles(targets), logs = new double[targets.length];
         double[] exact = activation == null ? inLogs() : null;
         for (int place = 0; place < targets.length; place++) {
             int node = targets[place];
@@ -33,8 +33,8 @@ record Spread(Structure.Graph graph, int source, long[] cuts) {
         return logs;
     }
 
-    /** Returns each node's activation over its strength at 2 * node + 1, or null if doubles cannot hold it. */
-    private double[] inDoubles() {
+    /** Returns each node's activation over its strength at 2 * node + 1, as far out as the targets lie, or null if doubles cannot hold it. */
+    private double[] inDoubles(int[] targets) {
         double[] state = new double[2 * graph.size()], strengths = graph.strengths();
         int[] queue = new int[graph.size() + 1];
         queue[0] = source;
@@ -51,6 +51,7 @@ record Spread(Structure.Graph graph, int source, long[] cuts) {
             for (int place = begin; place < end; place++) {
                 state[2 * queue[place] + 1] = activation[place - begin] / strengths[queue[place]];
             }
+            if (Arrays.stream(targets).allMatch(node -> state[2 * node + 1] > 0)) break;
             begin = end;
             end = tail;
         }
@@ -94,14 +95,15 @@ record Spread(Structure.Graph graph, int source, long[] cuts) {
         return tail;
     }
 
-    /** Fills in each node's distance from the source, or -1, and returns the reached nodes, nearest first. */
-    int[] search(int[] level) {
+    /** Fills in each node's distance from the source, or -1, as far out as `last` lies, and returns the reached nodes, nearest first. */
+    int[] search(int[] level, int last) {
         int[] queue = new int[graph.size()];
         Arrays.fill(level, -1);
         level[queue[0] = source] = 0;
         int found = 1;
         for (int done = 0; done < found; done++) {
             int node = queue[done];
+            if (last >= 0 && level[node] == level[last]) break;
             for (int link = graph.starts()[node]; link < graph.starts()[node + 1]; link++) {
                 int other = graph.neighbours()[link];
                 if (level[other] < 0 && !isCut(node, other)) level[queue[found++] = other] = level[node] + 1;
@@ -111,7 +113,7 @@ record Spread(Structure.Graph graph, int source, long[] cuts) {
     }
 
     private double[] inLogs() {
-        int[] level = new int[graph.size()], order = search(level);
+        int[] level = new int[graph.size()], order = search(level, -1);
         double[] first = new double[graph.size()];
         Arrays.fill(first, Double.NEGATIVE_INFINITY);
         first[source] = 0;
