@@ -40,6 +40,8 @@ def questions(store: Store) -> list[Job]:
     network, table = store.network("n"), stimuli(ROWS, int(os.environ.get("CTN_SEED", 0)))
     table["text"] = "They " + table["verb"] + " the " + table["object"] + " with a " + table["tool"] + "."
     table.to_csv("many.csv", index=False)
+    links = table.drop_duplicates(["verb", "object"])
+    links.to_csv("links.csv", index=False)
     table.head(20).to_csv("few.csv", index=False)
     verb, noun, tool = table.iloc[0, :3]
     cue, listed, role = f"{verb} {noun}", f"'n', ['{verb}', '{noun}']", {"role": "with"}
@@ -69,8 +71,8 @@ def questions(store: Store) -> list[Job]:
         Job("export --around", f"export a.graphml --around {noun}", partial(network.export, "a.graphml", around=noun)),
         Job(
             "add --edges",
-            "add e --edges many.csv --columns verb,object,rating --replace",
-            lambda: ctn.add(network, "e", edges=table, columns="verb,object,rating", replace=True),
+            "add e --edges links.csv --columns verb,object,rating --replace",
+            lambda: ctn.add(network, "e", edges=links, columns="verb,object,rating", replace=True),
         ),
     ]
     for model in ("ctn-expect", "ctn-typical", "ctn"):
