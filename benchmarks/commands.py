@@ -92,7 +92,10 @@ def questions(store: Store) -> list[Job]:
             ),
         ]
     large = [
-        Job("query, ctn-walk", f"query '{cue}' --model ctn-walk", partial(network.query, cue, model="ctn-walk")),
+        *(
+            Job(f"query, {model}", f"query '{cue}' --model {model}", partial(network.query, cue, model=model))
+            for model in ("ctn-walk", "ctn-neighbours")
+        ),
         Job(f"score, {ROWS:,} rows", f"score many.csv {columns}", partial(ctn.score, network, table, *named, **role)),
         Job(
             f"evaluate, {ROWS:,} rows",

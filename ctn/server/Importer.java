@@ -13,6 +13,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import org.neo4j.batchimport.api.Configuration;
 import org.neo4j.batchimport.api.IndexConfig;
 import org.neo4j.batchimport.api.InputIterator;
@@ -43,7 +45,10 @@ import org.neo4j.storageengine.api.StorageEngineFactory;
  * Unlike CSV, this keeps any text as it is. The arguments are the numbers of nodes and of links.
  */
 public final class Importer {
-    private static final BufferedReader LINES = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8), 1 << 16);
+    /** So many characters are read ahead, so that the client can work while the importer starts. */
+    private static final int AHEAD = 64 << 20;
+    private static final Semaphore ROOM = new Semaphore(AHEAD);
+    private static final LinkedBlockingQueue<String> LINES = new LinkedBlockingQueue<>();
     private static final StreamReadConstraints ANY_LENGTH = StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
     private static final ObjectMapper JSON =
             new ObjectMapper(JsonFactory.builder().streamReadConstraints(ANY_LENGTH).build()).enable(DeserializationFeature.USE_LONG_FOR_INTS);
@@ -57,6 +62,7 @@ public final class Importer {
     }
 
     public static void main(String[] arguments) {
+        new Thread(Importer::readAhead).start();
         try {
             run(Long.parseLong(arguments[0]), Long.parseLong(arguments[1]));
         } catch (Throwable error) {
@@ -80,7 +86,7 @@ public final class Importer {
             }
         };
         Input.Estimates estimates = Input.knownEstimates(nodes, links, 4 * nodes, 3 * links, 100 * nodes, 24 * links, nodes);
-        Input input = Input.input(() -> new Part(false), () -> new Part(true), IdType.ACTUAL, estimates, ReadableGroups.EMPTY);
+        Input input = Input.input(Part::new, Part::new, IdType.ACTUAL, estimates, ReadableGroups.EMPTY);
         StorageEngineFactory engine = StorageEngineFactory.selectStorageEngine(config);
         try (var files = new DefaultFileSystemAbstraction(); var scheduler = JobSchedulerFactory.createInitialisedScheduler()) {
             engine.batchImporter(
@@ -93,26 +99,22 @@ public final class Importer {
         }
     }
 
-    /** Returns the next line. The input ends only when the client has died, and then so does the importer. */
-    private static String line() {
+    /** The input ends only when the client has died, and then so does the importer. */
+    private static void readAhead() {
         try {
-            String line = LINES.readLine();
-            if (line != null) return line;
-        } catch (IOException broken) {
-            // The same as its end.
+            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8), 1 << 16).lines().forEach(line -> {
+                ROOM.acquireUninterruptibly(Math.min(line.length(), AHEAD));
+                LINES.add(line);
+            });
+        } catch (Throwable error) {
+            new RuntimeException(error).printStackTrace();
         }
         Runtime.getRuntime().halt(1);
-        return null;
     }
 
     /** The nodes or the links. Several threads take lines, and each parses its own. */
     private static final class Part implements InputIterator {
-        private final boolean isLast;
         private boolean ended;
-
-        Part(boolean isLast) {
-            this.isLast = isLast;
-        }
 
         @Override
         public InputChunk newChunk() {
@@ -126,11 +128,16 @@ public final class Importer {
             return line != null;
         }
 
-        private synchronized String take() {
+        private synchronized String take() throws IOException {
             if (ended) return null;
-            String line = line();
+            String line;
+            try {
+                line = LINES.take();
+            } catch (InterruptedException stopped) {
+                throw new IOException(stopped);
+            }
+            ROOM.release(Math.min(line.length(), AHEAD));
             ended = line.isEmpty();
-            if (ended && isLast) new Thread(Importer::line).start();
             return ended ? null : line;
         }
 

@@ -4,7 +4,6 @@ Writing, importing, appending and checking all read these tables. They number th
 phrases as `Structure` does, then the distinct sentences, then the written forms.
 """
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -22,8 +21,6 @@ BATCH = 5_000
 
 Columns = dict[str, list[Any]]
 """The values of some properties. None stands for no value."""
-
-_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Rows(NamedTuple):
@@ -139,6 +136,8 @@ class Tables:
         return Rows(nodes, {"key": self.keys(structure.digests[nodes]), "name": structure.names(nodes.tolist())})
 
     def _sentences(self, nodes: np.ndarray) -> Rows:
+        from pydantic_core import to_json
+
         corpus, arrays, indices = self.corpus, self.corpus.arrays, nodes - self.sentences.nodes.start
         sentences, places = list(corpus.sentences(indices)), corpus.places.take(indices)
         first, facts = places.values[places.starts[:-1]], corpus.metadata.take(arrays["utterances"][places.values])
@@ -151,7 +150,7 @@ class Tables:
             "count": places.lengths.tolist(),
             "tokens": [list(sentence.tokens) for sentence in sentences],
             "frames": [list(map("\t".join, sentence.frames)) for sentence in sentences],
-            "tree": [_as_json(sentence.tree) for sentence in sentences],
+            "tree": [to_json(sentence.tree).decode() for sentence in sentences],
             "file": list(map(corpus.file_names.__getitem__, arrays["files"][first].tolist())),
             "line": arrays["lines"][first].tolist(),
             "places": places.lists(),
