@@ -90,9 +90,14 @@ def test_neighbours_equal_the_plain_average_and_score_unknown_words(kitchen, mon
     assert "pretrained" in scorer.describe(Cue(("cut",)))
 
 
-def test_the_vectors_of_many_words_are_computed_once(monkeypatch):
+def test_the_neighbours_of_many_words_are_found_once_and_give_the_same_scores(kitchen, monkeypatch, tmp_path):
     pytest.importorskip("transformers")
-    monkeypatch.setattr("ctn.neural.pretrained.embeddings.WORTH_KEEPING", 2)
-    first, second = neighbours.Encoder(), neighbours.Encoder()
-    assert (first(["knife", "bread"]) == second(["knife", "bread"])).all()
-    assert "_loaded" not in vars(second)
+    monkeypatch.setenv("CTN_HOME", str(tmp_path))
+    monkeypatch.setattr(neighbours, "NEIGHBOURS", 3)
+    plain, first, second = (neighbours.NeighbourScorer(kitchen.structure, ModelOptions()) for _ in range(3))
+    cue, words = Cue(("cut",), "with"), ["knife", "dagger", "bread", "loaf"]
+    expected = plain.score(cue, words)
+    monkeypatch.setattr(neighbours, "WORTH_KEEPING", 2)
+    assert first.score(cue, words) == pytest.approx(expected, abs=1e-4)
+    assert second.score(cue, words[::2]) == pytest.approx(expected[::2], abs=1e-4)
+    assert "_loaded" not in vars(second.encode)

@@ -5,14 +5,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
 
-from ctn.util.cache import Cached
-from ctn.util.folders import private_folder
 from ctn.util.progress import progress
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-WORTH_KEEPING = 5000
 
 
 class Encoder:
@@ -28,13 +24,7 @@ class Encoder:
         return load(self.name, "AutoModel", self.device)
 
     def __call__(self, words: Sequence[str]) -> np.ndarray:
-        """Return a row for each word. Those of a long list are kept in the home's folder ``vectors``."""
-        if len(words) < WORTH_KEEPING:
-            return self._encode(words)
-        cached = Cached.of(private_folder("vectors"), ".safetensors", self.name, list(words))
-        return load_file(cached.get(lambda file: save_file({"vectors": self._encode(words)}, file)))["vectors"]
-
-    def _encode(self, words: Sequence[str]) -> np.ndarray:
+        """Return a row for each word."""
         import torch
 
         from ctn.neural.pretrained.hub import batches

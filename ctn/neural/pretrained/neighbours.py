@@ -1,23 +1,32 @@
 """The model ``ctn-neighbours``: the walk, smoothed over words that a pretrained encoder finds similar."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
+from safetensors.numpy import load_file, save_file
 from scipy import sparse
 
 from ctn.models.scorer import Cue, ModelOptions
 from ctn.models.walk import WalkScorer
 from ctn.network.lift import Walk, lifts
 from ctn.network.structure import Structure
-from ctn.neural.pretrained.embeddings import ENCODER, WORTH_KEEPING, Encoder
-from ctn.util.progress import log
+from ctn.neural.pretrained.embeddings import ENCODER, Encoder
+from ctn.util.arrays import Arrays
+from ctn.util.cache import Cached
+from ctn.util.folders import private_folder
+from ctn.util.progress import log, progress
 
 COMMON = 15_000
 """Only the network's commonest words can be neighbours."""
 NEIGHBOURS = 150
 MIX = np.array([[0.1, 0.25], [0.4, 0.25]])
 """The weights of lifts to the candidate and to its neighbours (rows), from the cue word and from its (columns)."""
+WORTH_KEEPING = 2000
+"""From so many words on, a network's vectors and neighbours are kept in the home's folder ``vectors``."""
 
+_MANY = 0.02
+"""A question about this share of the words, as a ranking is, has the neighbours of all worked out."""
 _ROWS_AT_ONCE = 500
 
 
@@ -32,9 +41,8 @@ class NeighbourScorer(WalkScorer):
         super().__init__(structure, options)
         log.info("ctn-neighbours borrows its word similarities from the pretrained model %s.", encoder)
         self.encode = Encoder(encoder, options.device)
-        by_count = [structure.words[node] for node in np.argsort(-structure.arrays["word_counts"], kind="stable")]
-        self.common, self.rare = by_count[:COMMON], by_count[COMMON:]
-        self.vectors = dict(zip(self.common, self.encode(self.common), strict=True))
+        self.nodes = np.argsort(-structure.arrays["word_counts"], kind="stable")[:COMMON]
+        self.common = [structure.words[node] for node in self.nodes]
 
     def knows(self, word: str) -> bool:
         return True
@@ -44,24 +52,49 @@ class NeighbourScorer(WalkScorer):
 
     def neighbours(self, words: Sequence[str]) -> sparse.csr_array:
         """Return for each word a row over the nodes: the cosines of its nearest other words, scaled to add up to 1."""
-        if sum(word not in self.vectors for word in words if word in self.structure.index) >= WORTH_KEEPING:
-            self.vectors.update(zip(self.rare, self.encode(self.rare), strict=True))
-        if new := [word for word in words if word not in self.vectors]:
-            self.vectors.update(zip(new, self.encode(new), strict=True))
-        common, asked = (np.array([self.vectors[word] for word in some], float) for some in (self.common, words))
-        centre = common.mean(axis=0)
-        common, asked = (_unit(vectors - centre, 2) for vectors in (common, asked))
-        nodes = np.array([self.structure.index[word] for word in self.common])
-        own = np.array([self.structure.index.get(word, -1) for word in words])
-        size, parts = min(NEIGHBOURS, len(nodes)), []
-        for start in range(0, len(words), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            cosines = np.where(own[rows, None] == nodes, 0, asked[rows] @ common.T)
-            nearest = cosines.argpartition(-size, axis=1)[:, -size:]
-            weights = _unit(np.take_along_axis(cosines, nearest, 1).clip(0), 1)
-            arrays = weights.ravel(), nodes[nearest].ravel(), np.arange(0, weights.size + 1, size)
-            parts.append(sparse.csr_array(arrays, (len(weights), len(self.structure.index))))
-        return sparse.vstack(parts, format="csr")
+        index = self.structure.index
+        table = self._file(NEIGHBOURS, self.structure.words) if len(index) >= WORTH_KEEPING else None
+        if not (table and (table.exists() or sum(word in index for word in words) >= _MANY * len(index))):
+            return self._matrix(self._nearest(words))
+        rows = [self._matrix(_kept(table, lambda: self._nearest(self.structure.words)))]
+        if new := [word for word in words if word not in index]:
+            rows.append(self._matrix(self._nearest(new)))
+        index = index | {word: row for row, word in enumerate(new, len(index))}
+        return sparse.vstack(rows, format="csr")[[index[word] for word in words]]
+
+    def _file(self, *inputs: object) -> Cached:
+        return Cached.of(private_folder("vectors"), ".safetensors", self.encode.name, self.common, *inputs)
+
+    @cached_property
+    def _common_vectors(self) -> np.ndarray:
+        if len(self.common) < WORTH_KEEPING:
+            return self.encode(self.common)
+        return _kept(self._file(), lambda: {"vectors": self.encode(self.common)})["vectors"]
+
+    def _nearest(self, words: Sequence[str]) -> Arrays:
+        """Return a row for each word, with the nodes of its neighbours and their weights."""
+        vectors = dict(zip(self.common, self._common_vectors, strict=True))
+        if rare := [word for word in words if word not in vectors]:
+            vectors.update(zip(rare, self.encode(rare), strict=True))
+        centre, size = self._common_vectors.mean(axis=0, dtype=float), min(NEIGHBOURS, len(self.nodes))
+        common = _unit(self._common_vectors - centre, 2)
+        nodes, weights = np.empty((len(words), size), np.int32), np.empty((len(words), size))
+        with progress("Finding neighbours", len(words)) as advance:
+            for start in range(0, len(words), _ROWS_AT_ONCE):
+                rows = slice(start, start + _ROWS_AT_ONCE)
+                asked = _unit(np.array([vectors[word] for word in words[rows]]) - centre, 2)
+                own = np.array([self.structure.index.get(word, -1) for word in words[rows]])
+                cosines = np.where(own[:, None] == self.nodes, 0, asked @ common.T)
+                nearest = cosines.argpartition(-size, axis=1)[:, -size:]
+                nodes[rows] = self.nodes[nearest]
+                weights[rows] = _unit(np.take_along_axis(cosines, nearest, 1).clip(0), 1)
+                advance(len(own))
+        return {"nodes": nodes, "weights": weights}
+
+    def _matrix(self, nearest: Arrays) -> sparse.csr_array:
+        rows, size = nearest["nodes"].shape
+        arrays = nearest["weights"].ravel(), nearest["nodes"].ravel(), np.arange(0, rows * size + 1, size)
+        return sparse.csr_array(arrays, (rows, len(self.structure.index)))
 
     def lifts(self, wanted: Mapping[str, Sequence[str]]) -> dict[str, np.ndarray]:
         if not wanted:
@@ -76,11 +109,15 @@ class NeighbourScorer(WalkScorer):
         for source, candidates in wanted.items():
             for start, end in zip(starts, (itself, around), strict=True):
                 first, last = start[[row[source]]], end[[row[word] for word in candidates]]
-                targets = np.unique(last.indices)
+                targets = np.flatnonzero(np.bincount(last.indices))
                 walks.append(Walk(first.indices, first.data, targets))
                 ends.append(last[:, targets])
         halves = [end @ found for end, found in zip(ends, lifts(self.structure.graph, walks, self.steps), strict=True)]
         return dict(zip(wanted, map(np.add, halves[::2], halves[1::2]), strict=True))
+
+
+def _kept(file: Cached, make: Callable[[], Arrays]) -> Arrays:
+    return load_file(file.get(lambda path: save_file(make(), path)))
 
 
 def _unit(rows: np.ndarray, order: int) -> np.ndarray:
