@@ -1,7 +1,6 @@
 """Verifying a stored network against itself."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -54,11 +53,9 @@ def _derived_faults(run: Run, header: Header, stored: Structure) -> list[str]:
 
 
 def _array_faults(stored: Structure) -> Iterator[str]:
-    with ThreadPoolExecutor(1) as pool:  # beside the compiled loops, which leave Python free
-        changed = pool.submit(changed_sentences, stored.corpus)
-        derived = Structure.of(stored.corpus).all_arrays()
-    if changed.result():
-        yield f"{changed.result():,} sentence(s) do not match their digest"
+    if changed := changed_sentences(stored.corpus):
+        yield f"{changed:,} sentence(s) do not match their digest"
+    derived = Structure.of(stored.corpus).all_arrays()
     for name, array in stored.arrays.items():
         if not np.array_equal(array, own := derived[name]) and not (
             array.shape == own.shape and np.allclose(array, own, rtol=1e-12, atol=0)

@@ -1,9 +1,7 @@
 """Setting the graph beside its tables. `ctn check` counts the differences, and an append makes up for them."""
 
 import math
-from collections.abc import Sequence
-from itertools import repeat
-from operator import itemgetter, ne
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,15 +42,14 @@ class StoredGraph:
         if rows.others is None:
             columns.append([self.tables.header.name] * len(rows.nodes))
             keys = sorted(rows.columns["key"])  # the index finds them faster in its own order
-            [(found, own)] = self.run(cypher.read_nodes(table.name, [*rows.columns, "network"]), keys=keys)
-            ids, changed = _matched(columns, found, own, table.identity)
+            found = self.run(cypher.read_nodes(table.name, [*rows.columns, "network"]), keys=keys)
+            ids, changed = _matched(zip(*columns, strict=True), found[0][0], table.identity)
             self.ids[rows.nodes] = ids
         else:
             columns[:0] = self.ids[rows.nodes].tolist(), self.ids[rows.others].tolist()
-            statement = cypher.read_links(table.name, table.outward, rows.columns)
-            [(found, own)] = self.run(statement, ids=self.ids[nodes].tolist())
-            ids, changed = _matched(columns, found, own, 2 + table.identity)
-        return Comparison(rows, ids, changed, len(found) - int((ids >= 0).sum()))
+            found = self.run(cypher.read_links(table.name, table.outward, rows.columns), ids=self.ids[nodes].tolist())
+            ids, changed = _matched(zip(*columns, strict=True), found[0][0], 2 + table.identity)
+        return Comparison(rows, ids, changed, len(found[0][0]) - int((ids >= 0).sum()))
 
     def creation(self, table: Table, rows: Rows) -> tuple[str, dict[str, Any]]:
         """Return the statement that makes some rows, with its parameters. One that makes nodes gives their ids."""
@@ -74,16 +71,15 @@ class StoredGraph:
                 self.run(statement, ids=ids[changed].tolist(), **rows.take(np.flatnonzero(changed)).columns)
 
 
-def _matched(columns: list[list[Any]], rows: list[list[Any]], ids: list[int], width: int) -> tuple[np.ndarray, ...]:
-    """Pair expected `columns` with found `rows` by their first `width` values. Return their ids, and which differ."""
-    expected, found = list(zip(*columns, strict=True)), list(map(tuple, rows))
-    places = dict(zip(map(itemgetter(slice(width)), found), range(len(found)), strict=True))
-    paired = list(map(places.get, map(itemgetter(slice(width)), expected), repeat(-1)))
-    found.append(())
-    changed = np.fromiter(map(ne, expected, map(found.__getitem__, paired)), bool) & (np.array(paired) >= 0)
-    for row in np.flatnonzero(changed):
-        changed[row] = not _nearly_same(expected[row], found[paired[row]])
-    return np.array([*ids, -1])[paired], changed
+def _matched(expected: Iterable[tuple[Any, ...]], found: list[list[Any]], width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Pair rows by their first `width` values. Return each one's id, which ends a found row, and if they differ."""
+    stored = {tuple(row[:width]): row for row in found}
+    ids, changed = [], []
+    for row in expected:
+        other = stored.get(row[:width])
+        ids.append(other.pop() if other else -1)
+        changed.append(other is not None and tuple(other) != row and not _nearly_same(row, other))
+    return np.array(ids, np.int64), np.array(changed, bool)
 
 
 def _nearly_same(one: Sequence[Any], other: Sequence[Any]) -> bool:

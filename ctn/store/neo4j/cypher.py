@@ -91,20 +91,20 @@ def set_properties(of_nodes: bool, columns: Iterable[str]) -> str:
     SET it += {{{_values(columns)}}}"""
 
 
-# These give a list of rows and a list of their ids: the driver spends far more on a record than on a list's item.
+# Long results come as lists: the driver spends far more on a row than on a list's item.
 
 
 def read_nodes(label: str, columns: Iterable[str]) -> str:
-    values = ", ".join(f"n.{name}" for name in columns)
-    return f"UNWIND $keys AS key MATCH (n:{label} {{key: key}}) RETURN collect([{values}]), collect(id(n))"
+    values = "".join(f"n.{name}, " for name in columns)
+    return f"UNWIND $keys AS key MATCH (n:{label} {{key: key}}) RETURN collect([{values}id(n)])"
 
 
 def read_links(kind: str, outward: bool, columns: Iterable[str]) -> str:
-    values = "".join(f", link.{name}" for name in columns)
+    values = "".join(f"link.{name}, " for name in columns)
     return f"""
     UNWIND $ids AS id MATCH (near) WHERE id(near) = id
-    CALL (near) {{ MATCH {_link(kind, outward)} RETURN [id(near), id(far){values}] AS row, id(link) AS own }}
-    RETURN collect(row), collect(own)"""
+    CALL (near) {{ MATCH {_link(kind, outward)} RETURN [id(near), id(far), {values}id(link)] AS row }}
+    RETURN collect(row)"""
 
 
 COUNT = _per_label(lambda label: f"MATCH (n:{label}) WHERE n.key STARTS WITH $prefix RETURN count(n)")
