@@ -1,5 +1,7 @@
 package ctn;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -155,8 +157,11 @@ record Structure(Transaction tx, String build, StoredArrays arrays) {
         return (String) keyed("Sentence", hex("digests", index)).getProperty("name");
     }
 
+    /** Digests are held as ints, since the bytes of a billion tokens' phrases would not fit one array. */
     private String hex(String array, int index) {
-        return HexFormat.of().formatHex(bytes(array), DIGEST * index, DIGEST * (index + 1));
+        ByteBuffer digest = ByteBuffer.allocate(DIGEST).order(ByteOrder.LITTLE_ENDIAN);
+        digest.asIntBuffer().put(ints(array), DIGEST / 4 * index, DIGEST / 4);
+        return HexFormat.of().formatHex(digest.array());
     }
 
     private Node keyed(String label, String digest) {
