@@ -63,3 +63,13 @@ def test_of_two_builds_under_one_name_one_is_refused(empty_store):
         builds = [pool.submit(empty_store.save, network_after(n, 0), "twice") for n in (1, 2)]
     assert sorted(isinstance(build.exception(), StoreError) for build in builds) == [False, True]
     assert len(empty_store.networks()) == 1
+
+
+@pytest.mark.parametrize("left", ["RETURN 'nothing'", "CREATE INDEX ctn_lock FOR (n:CtnLock) ON (n.name)"])
+def test_several_first_writers_make_the_lock_whatever_a_crash_left_of_it(empty_store, left):
+    empty_store.cypher("DROP CONSTRAINT ctn_lock IF EXISTS")
+    empty_store.cypher(left)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda name: empty_store.save(network_after(1, 0), name), "abcd"))
+    assert list(empty_store.networks()["name"]) == list("abcd")
+    assert "ctn_lock" in list(empty_store.cypher("SHOW CONSTRAINTS YIELD name")["name"])

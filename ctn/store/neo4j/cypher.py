@@ -16,7 +16,10 @@ SCHEMA = {
         for label in KEYED
     },
 }
-ONLINE_INDEXES = "SHOW INDEXES YIELD name, state WHERE state = 'ONLINE' RETURN name"
+ONLINE_INDEXES = """
+SHOW INDEXES YIELD name, state, owningConstraint
+WHERE state = 'ONLINE' AND (name <> 'ctn_lock' OR owningConstraint IS NOT NULL) RETURN name"""
+DROP_LOCK_INDEX = "DROP INDEX ctn_lock IF EXISTS"
 AWAIT_INDEXES = "CALL db.awaitIndexes(86400)"
 INDEXES = "SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name"
 ANY_NODE = "MATCH (n) RETURN 1 LIMIT 1"

@@ -124,6 +124,10 @@ def _locked(database: Database, name: str) -> Iterator[Writer]:
 def _prepare(database: Database) -> None:
     online = {row["name"] for row in database.run(cypher.ONLINE_INDEXES)}
     missing = [statement for name, statement in cypher.SCHEMA.items() if name not in online]
+    if "ctn_lock" not in online:
+        # A server that dies while it makes the constraint leaves its index, which locks nothing and never gets ready.
+        with suppress(StoreError):  # another client has made the constraint meanwhile
+            database.write(cypher.DROP_LOCK_INDEX)
     for statement in missing:
         try:
             database.write(statement)
