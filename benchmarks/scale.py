@@ -1,4 +1,4 @@
-"""One large corpus, built into Neo4j and asked: ``python -m benchmarks.scale``. It needs an hour and 60 GB of disk."""
+"""One large corpus, built into Neo4j and asked: ``python -m benchmarks.scale``. It takes half an hour and 40 GB."""
 
 import sys
 import tempfile
