@@ -1,4 +1,4 @@
-"""One large corpus, built into Neo4j and asked: ``python -m benchmarks.scale``. It takes half an hour and 40 GB."""
+"""One large corpus, built into Neo4j and asked: ``python -m benchmarks.scale``. It needs 40 GB of disk."""
 
 import sys
 import tempfile

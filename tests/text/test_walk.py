@@ -100,4 +100,5 @@ def test_the_neighbours_of_many_words_are_found_once_and_give_the_same_scores(ki
     monkeypatch.setattr(neighbours, "WORTH_KEEPING", 2)
     assert first.score(cue, words) == pytest.approx(expected, abs=1e-4)
     assert second.score(cue, words[::2]) == pytest.approx(expected[::2], abs=1e-4)
+    assert (second._common_vectors == first._common_vectors).all()
     assert "_loaded" not in vars(second.encode)

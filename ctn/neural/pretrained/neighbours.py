@@ -52,15 +52,31 @@ class NeighbourScorer(WalkScorer):
 
     def neighbours(self, words: Sequence[str]) -> sparse.csr_array:
         """Return for each word a row over the nodes: the cosines of its nearest other words, scaled to add up to 1."""
+        found = self._looked_up(words) if self._wants_table(words) else self._nearest(words)
+        nodes, weights = found["nodes"], found["weights"]
+        arrays = weights.ravel(), nodes.ravel(), np.arange(0, nodes.size + 1, nodes.shape[1])
+        return sparse.csr_array(arrays, (len(words), len(self.structure.index)))
+
+    def _wants_table(self, words: Sequence[str]) -> bool:
         index = self.structure.index
-        table = self._file(NEIGHBOURS, self.structure.words) if len(index) >= WORTH_KEEPING else None
-        if not (table and (table.exists() or sum(word in index for word in words) >= _MANY * len(index))):
-            return self._matrix(self._nearest(words))
-        rows = [self._matrix(_kept(table, lambda: self._nearest(self.structure.words)))]
-        if new := [word for word in words if word not in index]:
-            rows.append(self._matrix(self._nearest(new)))
-        index = index | {word: row for row, word in enumerate(new, len(index))}
-        return sparse.vstack(rows, format="csr")[[index[word] for word in words]]
+        if len(index) < WORTH_KEEPING:
+            return False
+        return self._table.exists() or sum(word in index for word in words) >= _MANY * len(index)
+
+    def _looked_up(self, words: Sequence[str]) -> Arrays:
+        """Return what `_nearest` does, taking the network's own words from the table."""
+        own = np.array([self.structure.index.get(word, -1) for word in words])
+        table = _kept(self._table, lambda: self._nearest(self.structure.words))
+        found = {name: rows[own] for name, rows in table.items()}
+        if new := [word for word in words if word not in self.structure.index]:
+            for name, rows in self._nearest(new).items():
+                found[name][own < 0] = rows
+        return found
+
+    @cached_property
+    def _table(self) -> Cached:
+        """The file with the neighbours of all the network's words."""
+        return self._file(NEIGHBOURS, self.structure.words)
 
     def _file(self, *inputs: object) -> Cached:
         return Cached.of(private_folder("vectors"), ".safetensors", self.encode.name, self.common, *inputs)
@@ -71,18 +87,22 @@ class NeighbourScorer(WalkScorer):
             return self.encode(self.common)
         return _kept(self._file(), lambda: {"vectors": self.encode(self.common)})["vectors"]
 
+    @cached_property
+    def _vectors(self) -> dict[str, np.ndarray]:
+        """Those of all words that were encoded so far."""
+        return dict(zip(self.common, self._common_vectors, strict=True))
+
     def _nearest(self, words: Sequence[str]) -> Arrays:
         """Return a row for each word, with the nodes of its neighbours and their weights."""
-        vectors = dict(zip(self.common, self._common_vectors, strict=True))
-        if rare := [word for word in words if word not in vectors]:
-            vectors.update(zip(rare, self.encode(rare), strict=True))
+        if rare := [word for word in words if word not in self._vectors]:
+            self._vectors.update(zip(rare, self.encode(rare), strict=True))
         centre, size = self._common_vectors.mean(axis=0, dtype=float), min(NEIGHBOURS, len(self.nodes))
         common = _unit(self._common_vectors - centre, 2)
         nodes, weights = np.empty((len(words), size), np.int32), np.empty((len(words), size))
         with progress("Finding neighbours", len(words)) as advance:
             for start in range(0, len(words), _ROWS_AT_ONCE):
                 rows = slice(start, start + _ROWS_AT_ONCE)
-                asked = _unit(np.array([vectors[word] for word in words[rows]]) - centre, 2)
+                asked = _unit(np.array([self._vectors[word] for word in words[rows]]) - centre, 2)
                 own = np.array([self.structure.index.get(word, -1) for word in words[rows]])
                 cosines = np.where(own[:, None] == self.nodes, 0, asked @ common.T)
                 nearest = cosines.argpartition(-size, axis=1)[:, -size:]
@@ -90,11 +110,6 @@ class NeighbourScorer(WalkScorer):
                 weights[rows] = _unit(np.take_along_axis(cosines, nearest, 1).clip(0), 1)
                 advance(len(own))
         return {"nodes": nodes, "weights": weights}
-
-    def _matrix(self, nearest: Arrays) -> sparse.csr_array:
-        rows, size = nearest["nodes"].shape
-        arrays = nearest["weights"].ravel(), nearest["nodes"].ravel(), np.arange(0, rows * size + 1, size)
-        return sparse.csr_array(arrays, (rows, len(self.structure.index)))
 
     def lifts(self, wanted: Mapping[str, Sequence[str]]) -> dict[str, np.ndarray]:
         if not wanted:
@@ -109,7 +124,7 @@ class NeighbourScorer(WalkScorer):
         for source, candidates in wanted.items():
             for start, end in zip(starts, (itself, around), strict=True):
                 first, last = start[[row[source]]], end[[row[word] for word in candidates]]
-                targets = np.flatnonzero(np.bincount(last.indices))
+                targets = np.flatnonzero(np.bincount(last.indices))  # the distinct ones, with no sorting
                 walks.append(Walk(first.indices, first.data, targets))
                 ends.append(last[:, targets])
         halves = [end @ found for end, found in zip(ends, lifts(self.structure.graph, walks, self.steps), strict=True)]
