@@ -3,8 +3,8 @@
     python -m benchmarks.design everyday.ctn [--model hf:NAME] [--out FILE]
 
 The 40 contexts of design_contexts.txt were written before any proposal was seen, and nothing was
-chosen on them. The rules were worked out on the 160 of design_practice.txt. Both together are
-timed. The exit status is 1 if a target is missed.
+chosen on them. The weights were fitted on those of design_practice.tsv, with which they are
+made up to 200 for the timing. The exit status is 1 if a target is missed.
 """
 
 import sys
@@ -17,17 +17,17 @@ import pandas as pd
 
 import ctn
 from benchmarks.common import Figure, command, show, under
+from benchmarks.fit_design import PRACTICE
 
 CONDITIONS = "typical,atypical,related,anomalous"
 LEAST_IN_ORDER = 0.85
+TIMED_CONTEXTS = 200
 MOST_SECONDS = 30
 
 
-def read_contexts(*names: str) -> pd.DataFrame:
-    contexts = []
-    for name in names:
-        contexts += Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
-    return pd.DataFrame({"context": contexts})
+def read_contexts() -> pd.DataFrame:
+    text = Path(__file__).with_name("design_contexts.txt").read_text(encoding="utf-8")
+    return pd.DataFrame({"context": text.splitlines()})
 
 
 def outside_check(network: ctn.Network, stimuli: pd.DataFrame, model: str) -> Iterator[Figure]:
@@ -52,7 +52,8 @@ def outside_check(network: ctn.Network, stimuli: pd.DataFrame, model: str) -> It
 
 def timing(archive: str) -> Iterator[Figure]:
     """Yield the time of the whole command, with opening the network and parsing."""
-    contexts = read_contexts("design_contexts.txt", "design_practice.txt")
+    contexts = pd.concat([read_contexts(), pd.read_csv(PRACTICE, sep="\t")[["context"]]])
+    contexts = contexts[:TIMED_CONTEXTS]
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "contexts.csv")
         contexts.to_csv(table, index=False)
@@ -67,7 +68,7 @@ def timing(archive: str) -> Iterator[Figure]:
 @click.option("--out", help="Write the 40 contexts' stimuli to this .csv file, to read them.")
 def main(archive: str, model: str, out: str | None) -> None:
     network = ctn.Network.from_files(archive)
-    contexts = read_contexts("design_contexts.txt")
+    contexts = read_contexts()
     stimuli = ctn.design(network, contexts, "context", conditions=CONDITIONS)
     if out:
         stimuli.to_csv(out, index=False)

@@ -33,9 +33,9 @@ _BEAM_WIDTH = 20
 _TYPICAL_TRIED_IN_PAIRS = 6
 _ALTERNATIVES = 5
 """How many other nouns are listed for each filler."""
-_MISMATCH_PENALTY = 0.3
+_MISMATCH_PENALTY = 0.05
 """The merit that a noun loses for each tolerance by which it lies from the ideal match."""
-_WANTED_PENALTY = 1
+_WANTED_PENALTY = 0.3
 """The merit that an anomalous noun, of which there are many, loses if another context wants it."""
 _ROUNDING_ERROR = 1e-9
 
@@ -52,7 +52,7 @@ class Filler(NamedTuple):
 class Options(NamedTuple):
     """The nouns that could serve in one condition of a context, the best first.
 
-    Each array has an entry for each of them. The best merit is 0. If the user has chosen the
+    Each array has an entry for each of them. If the user has chosen the
     filler, it is the only option, and `is_given`.
     """
 

@@ -1,8 +1,8 @@
 """What the event models say of each noun in a context: whether it fits, and is of the topic.
 
-Take "The farmer milked the ___". Its *slot* is the object of *milk*. Every measure here is one of
-the models' terms (docs/events.md), or their formula applied to kinds of noun. So each is the
-natural logarithm of how much more often than by chance something is seen, and 0 is chance.
+Take "The farmer milked the ___". Its *slot* is the object of *milk*. The measures here are the
+models' terms (docs/events.md), for a noun alone or summed over its category or scene. Most are the
+natural logarithm of how much more often than by chance something is seen, so 0 is chance.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ctn.analysis.design.kinds import FAMILIES, kinds_of
+from ctn.analysis.design.kinds import all_categories, categories_of, family_of, scenes_of
 from ctn.analysis.design.nouns import NO_NODE
 from ctn.corpora.sentence import OBJECT, SUBJECT
 from ctn.cues.cue import Cue
@@ -39,8 +39,13 @@ _SIMILARITY = Term(
 
 _SMOOTHING = 0.5
 """Added to an observed and an expected count, so that one sentence proves little."""
-_FAMILY_WEIGHT = 2
-"""Where a slot is expected to have fewer frames of a kind than this, its family counts more."""
+_LEAST_SHARE = 0.01
+_LEAST_PROBABILITY = 1e-7
+"""These are added to a share and to a probability, so that each has a logarithm."""
+_AMPLE = 2
+"""A category that is seen this many times as often as by chance fills the slot beyond doubt."""
+_CLEAR_SCENE = 2.5
+"""A scene whose nouns have a lower mean association is doubtful, even if no other has more."""
 _USUAL_WITH_PREPOSITION = 0.08
 """A kind that has this share of a preposition's nouns can follow it after any verb."""
 
@@ -56,22 +61,57 @@ class Evidence(NamedTuple):
         Whether the corpus has it in the slot.
     likeness : ndarray
         How much it is like the slot's fillers: *camel* is, though nobody milks one in the corpus.
-    kind_fit : ndarray
-        How much more often than by chance its kind fills the slot.
+    cluster_fit : ndarray
+        How often the slot has nouns of its kind, among the kinds that the models found themselves.
+    category_score : ndarray
+        The logarithm of the mean probability of its category's nouns under ctn-expect.
+    category_fit, category_likeness : ndarray
+        How often the slot has nouns of its category, and how much those are like the fillers.
+    kind_breadth, family_breadth : ndarray
+        How widely its kind and its family fill the slot. Many sorts of thing are stolen, so any
+        thing may be. Of all things only bells are rung, however often.
     free_share : ndarray
         The share of its meanings that can stand in the blank after any verb. People can after
         *with*: "She cut the bread with a friend" is no anomaly.
-    kind_odds : ndarray
-        For each of WordNet's kinds, and not each noun: its odds in the slot.
+    association : ndarray
+        The sum of its associations with the context's words.
+    scene_share : ndarray
+        From 0 to 1: how surely those words call up a scene to which it belongs.
     """
 
     score: np.ndarray
     typicality: np.ndarray
     is_seen: np.ndarray
     likeness: np.ndarray
-    kind_fit: np.ndarray
+    cluster_fit: np.ndarray
+    category_score: np.ndarray
+    category_fit: np.ndarray
+    category_likeness: np.ndarray
+    kind_breadth: np.ndarray
+    family_breadth: np.ndarray
     free_share: np.ndarray
-    kind_odds: np.ndarray
+    association: np.ndarray
+    scene_share: np.ndarray
+
+
+class Kinship(NamedTuple):
+    """How each noun stands to a context's typical nouns.
+
+    Attributes
+    ----------
+    similarity : ndarray
+        How much it is like the best of them.
+    same_category, same_kind : ndarray
+        The logarithm of the share of its meanings that are of their categories, and of their kinds.
+    event_association, event_scene_share : ndarray
+        As in `Evidence`, with the best typical noun among the context's words.
+    """
+
+    similarity: np.ndarray
+    same_category: np.ndarray
+    same_kind: np.ndarray
+    event_association: np.ndarray
+    event_scene_share: np.ndarray
 
 
 class Witness:
@@ -82,20 +122,21 @@ class Witness:
         self.typical = Typical(structure, ModelOptions())
         self.evaluator = self.expect.evaluator
         self.nodes = nouns["node"].to_numpy(int)
+        self.lemmas = nouns["lemma"].to_numpy(str)
 
         language = structure.corpus.language
-        self.kinds = kinds_of(nouns["lemma"], language)
-        self.noun_kinds = self.kinds.to_numpy()  # (noun, kind)
+        self.noun_categories = categories_of(self.lemmas, language)  # (noun, category)
+        self.has_category = self.noun_categories.sum(axis=1) > 0
+        self.category_sizes = self.noun_categories.sum(axis=0) + 1
+        self.noun_scenes = scenes_of(self.lemmas, language)  # (noun, scene)
 
-        # Any word of the network can show which kinds fill a slot, and so can "she" and "him".
-        kinds_of_words = kinds_of(self.evaluator.arrays.words, language).to_numpy()
-        self.words_with_kind = np.flatnonzero(kinds_of_words.any(axis=1))
-        self.word_kinds = kinds_of_words[self.words_with_kind]  # (word with a kind, kind)
+        # Any word of the network can show what fills a slot, and so can "she" and "him".
+        self.word_categories = categories_of(self.evaluator.arrays.words, language)
 
-        self.same_family = np.eye(len(self.kinds.columns))  # (kind, kind)
-        for family in FAMILIES.values():
-            is_member = self.kinds.columns.isin(family)
-            self.same_family[np.ix_(is_member, is_member)] = 1
+        self.kinds = np.array([kind for kind, _ in all_categories()])  # of each category
+        families = np.array([family_of(kind) for kind in self.kinds])
+        self.same_kind = self.kinds[:, None] == self.kinds  # (category, category)
+        self.same_family = families[:, None] == families  # (category, category)
 
     def scores(self, cue: Cue) -> tuple[np.ndarray, np.ndarray]:
         """Return each noun's scores under ctn-expect and ctn-typical, or NaN."""
@@ -105,64 +146,126 @@ class Witness:
 
     def evidence(self, cue: Cue) -> Evidence | None:
         """Return the measures for a cue, or None if the models know nothing of its slot."""
+        of_head = self._measures_of_head(cue)
+        if _SEEN not in of_head:
+            return None
+        seen = of_head[_SEEN]
+        like = of_head[_LIKE]
+        times_seen, _ = self.evaluator.counts(seen.term, seen.origin)
+
+        # From here on, an array has an entry for each category.
+        observed, expected = self._category_counts(seen)
+        like_observed, like_expected = self._category_counts(like)
+        like_odds = (like_observed + like.term.smoothing) / (like_expected + like.term.smoothing)
+
+        # With its count capped, one category cannot speak for all of its kind.
+        capped = np.minimum(observed, _AMPLE * expected + _SMOOTHING)
+        kind_breadth = _odds(self.same_kind @ capped, self.same_kind @ expected)
+        family_breadth = _odds(self.same_family @ capped, self.same_family @ expected)
+
+        is_free = self.same_kind @ expected > _USUAL_WITH_PREPOSITION * expected.sum()
+        if cue.role in (SUBJECT, OBJECT):
+            is_free[:] = False
+        is_free |= self.kinds == "time"  # as in "She drank the whole night"
+
+        score, typicality = self.scores(cue)
+        probabilities = np.exp(np.nan_to_num(score, nan=-np.inf))
+        mean_probabilities = (probabilities @ self.noun_categories) / self.category_sizes
+        association = self._association(cue.words)
+        return Evidence(
+            score=score,
+            typicality=typicality,
+            is_seen=self._of_nouns(times_seen) > 0,
+            likeness=self._values(like),
+            cluster_fit=self._values(of_head[_KIND]),
+            category_score=self._log_of_nouns(mean_probabilities + _LEAST_PROBABILITY),
+            category_fit=self._log_of_nouns(self._category_odds(observed, expected)),
+            category_likeness=self._log_of_nouns(like_odds),
+            kind_breadth=self._log_of_nouns(kind_breadth),
+            family_breadth=self._log_of_nouns(family_breadth),
+            free_share=self.noun_categories @ is_free,
+            association=association,
+            scene_share=self._scene_share(association),
+        )
+
+    def kinship(self, cue: Cue, evidence: Evidence, typical_weights: np.ndarray) -> Kinship:
+        """Return the measures that follow from how far each noun counts as a typical one."""
+        # A brush may be for paint or for dust. The slot shows which of a noun's meanings is meant.
+        seen = self._measures_of_head(cue)[_SEEN]
+        category_weights = typical_weights @ self.noun_categories
+        category_weights *= self._category_odds(*self._category_counts(seen))
+        kind_weights = self.same_kind @ category_weights
+
+        best = int(typical_weights.argmax())
+        likeness_to_best = Measure(_SIMILARITY, Origin(word=int(self.nodes[best])), None)
+        association = evidence.association + self._association([self.lemmas[best]])
+        return Kinship(
+            similarity=self._values(likeness_to_best),
+            same_category=self._log_share_of_nouns(category_weights),
+            same_kind=self._log_share_of_nouns(kind_weights),
+            event_association=association,
+            event_scene_share=self._scene_share(association),
+        )
+
+    # The slot
+
+    def _measures_of_head(self, cue: Cue) -> dict[str, Measure]:
+        """Return the terms that start from the word whose slot the blank is, by their names."""
         of_head = {}
         for measure in self.evaluator.measures(self.expect.question(cue)):
             if measure.cue_word is not None and measure.cue_word.link_kind == "up":
                 of_head[measure.term.name] = measure
-        if _SEEN not in of_head:
-            return None
+        return of_head
 
-        observed, expected = self.evaluator.counts(of_head[_SEEN].term, of_head[_SEEN].origin)
-        observed_kinds = observed[self.words_with_kind] @ self.word_kinds
-        expected_kinds = expected[self.words_with_kind] @ self.word_kinds
+    def _category_counts(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
+        """Return what a term observes of each category, and what chance would give."""
+        observed, expected = self.evaluator.counts(measure.term, measure.origin)
+        return observed @ self.word_categories, expected @ self.word_categories
 
-        is_free_kind = expected_kinds > _USUAL_WITH_PREPOSITION * expected_kinds.sum()
-        if cue.role in (SUBJECT, OBJECT):
-            is_free_kind[:] = False
-        is_free_kind |= self.kinds.columns == "time"  # as in "She drank the whole night"
+    def _category_odds(self, observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        """Return each category's odds. A rare one leans on its kind, and that on its family."""
+        family_odds = _odds(self.same_family @ observed, self.same_family @ expected)
+        kind_odds = _odds(self.same_kind @ observed, self.same_kind @ expected, family_odds)
+        return _odds(observed, expected, kind_odds)
 
-        # The models' own kinds come from the corpus, and so follow topics somewhat. WordNet's tell
-        # better what is impossible, so they are taken for a noun that has any.
-        kind_fit = self._of_nouns(self.evaluator.values(of_head[_KIND]))
-        kind_odds = self._kind_odds(observed_kinds, expected_kinds)
-        # A noun of several kinds gets the mean of their odds, so that one good sense makes it fit.
-        has_kind = self.noun_kinds.any(axis=1)
-        kind_fit[has_kind] = np.log(self.noun_kinds[has_kind] @ kind_odds)
+    # The topic
 
-        score, typicality = self.scores(cue)
-        return Evidence(
-            score=score,
-            typicality=typicality,
-            is_seen=self._of_nouns(observed) > 0,
-            likeness=self._of_nouns(self.evaluator.values(of_head[_LIKE])),
-            kind_fit=kind_fit,
-            free_share=self.noun_kinds @ is_free_kind,
-            kind_odds=kind_odds,
-        )
-
-    def associations(self, words: Sequence[str]) -> np.ndarray:
-        """Return the term "association" of each word (a row) with each noun."""
-        associations = np.zeros((len(words), len(self.nodes)))
-        for row, word in enumerate(words):
+    def _association(self, words: Sequence[str]) -> np.ndarray:
+        """Return the sum of each noun's associations with some words, where those exceed chance."""
+        association = np.zeros(len(self.nodes))
+        for word in words:
             for measure in self.evaluator.measures(self.expect.question(Cue((word,)))):
                 if measure.term.name == _ASSOCIATION:
-                    associations[row] = self._of_nouns(self.evaluator.values(measure))
-        return associations
+                    association += np.fmax(self._values(measure), 0)
+        return association
 
-    def similarity(self, noun: int) -> np.ndarray:
-        """Return how much each noun is like one of them, in that they fill the same slots."""
-        origin = Origin(word=int(self.nodes[noun]))
-        return self._of_nouns(self.evaluator.values(Measure(_SIMILARITY, origin, None)))
+    def _scene_share(self, association: np.ndarray) -> np.ndarray:
+        """Return for each noun the weight of its best scene. A clear winner has the weight 1."""
+        # One noun's association may be a pun: a pen calls up a fountain. A whole scene's is not.
+        scene_sizes = self.noun_scenes.sum(axis=0)
+        scene_means = (association @ self.noun_scenes) / (scene_sizes + 1)
+        scene_weights = np.exp(scene_means - scene_means.max(initial=_CLEAR_SCENE))
+        return (self.noun_scenes * scene_weights).max(axis=1, initial=0)
 
-    def _kind_odds(self, observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
-        """Return each kind's odds in a slot. Those of a rare kind are drawn toward its family's."""
-        family_odds = _odds(self.same_family @ observed, self.same_family @ expected)
-        return (observed + _FAMILY_WEIGHT * family_odds) / (expected + _FAMILY_WEIGHT)
+    # From words and categories to nouns
+
+    def _values(self, measure: Measure) -> np.ndarray:
+        return self._of_nouns(self.evaluator.values(measure))
 
     def _of_nouns(self, values: np.ndarray) -> np.ndarray:
         """Return the nouns' entries of an array over words. A noun with no node gets NaN."""
         return np.where(self.nodes == NO_NODE, np.nan, values[self.nodes])
 
+    def _log_of_nouns(self, category_values: np.ndarray) -> np.ndarray:
+        # A noun of several categories gets their mean, so that one good meaning makes it fit.
+        noun_values = np.where(self.has_category, self.noun_categories @ category_values, 1)
+        return np.log(noun_values)
 
-def _odds(observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    return (observed + _SMOOTHING) / (expected + _SMOOTHING)
+    def _log_share_of_nouns(self, category_weights: np.ndarray) -> np.ndarray:
+        beside_heaviest = category_weights / (category_weights.max() or 1)
+        return np.log(self.noun_categories @ beside_heaviest + _LEAST_SHARE)
+
+
+def _odds(observed: np.ndarray, expected: np.ndarray, prior: np.ndarray | float = 1) -> np.ndarray:
+    """Return the ratio of two counts. Where they are small, it is drawn toward the `prior`."""
+    return (observed + _SMOOTHING * prior) / (expected + _SMOOTHING)

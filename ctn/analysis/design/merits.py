@@ -1,66 +1,57 @@
 """Which nouns could serve in each condition of a context, and how well.
 
-A condition is a few tests, which rule nouns out, and a merit, which orders the rest:
+A reader would ask four questions of a noun. For each, a logistic regression on the measures of
+`evidence.py` gives the chance of a yes. Its weights are in ``weights.toml``. A condition wants some
+answers, and a noun's merit is the logarithm of the chance that it gets them all:
 
-                 fits the slot   is like the typical noun   is of the topic   is expected
-    typical      yes                                                          most of all
-    atypical     yes             yes                                          no
-    related      no              no                         yes
-    anomalous    no              no                         no
+                 typical?   possible?   impossible?   of the topic?
+    typical      yes
+    atypical     no         yes
+    related                             yes           yes
+    anomalous                           yes           no
 
-A merit adds up some measures of `evidence.py`, which are all logarithms, and some shares of the
-noun's meanings. Those shares come from WordNet, so in other languages they play no part.
+A noun can be neither possible nor impossible, as in "The gardener watered the gravel".
 """
 
+import math
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, log_expit
 
-from ctn.analysis.design.choice import LEAD, Options
+from ctn.analysis.design.choice import Options
 from ctn.analysis.design.conditions import ANOMALOUS, ATYPICAL, RELATED, TYPICAL
 from ctn.analysis.design.evidence import Evidence, Witness
-from ctn.analysis.design.kinds import ANIMATE, CONCRETE, EVERYDAY, MOSTLY
+from ctn.analysis.design.kinds import LIFELESS, kinds_of, read_toml
 from ctn.cues.cue import Cue
 from ctn.network.structure import Structure
 
-NEAR_CHANCE = 0.3
-"""A measure within this distance of 0 says nothing."""
-CLEAR = 1.0
-"""A measure is clearly above chance from here on, which is nearly three times as often."""
-STRONG = 2.5
-"""Beyond this, which is twelve times as often, a fit or a misfit makes a noun no better."""
-HARDLY = 0.1
-"""The share of a noun's meanings that a reader does not think of."""
-MOST_BEHIND_BEST = 4.0
-"""How far a noun's merit may lie below the best. No filler is better than a poor one."""
+WITH_CATEGORIES = "with_categories"
+WITHOUT_CATEGORIES = "without_categories"
+"""The two sets of weights. The second serves other languages, and the nouns that no list has."""
+INTERCEPT = "intercept"
+
+_LEAST_CHANCE = 0.02
+"""A noun with a lower chance to suit its condition is not proposed."""
+_LEAST_SAME_KIND = 0.25
+"""A noun is of the typical nouns' kind if this share of its meanings is."""
+_EXPECTEDNESS = 0.1
+"""What a typical noun's score adds to its merit, so that of two good ones the likelier wins."""
+_SURE = 0.9
+"""Anomalies with this chance or more are equally good, so they are not all of the safest kind."""
+_MOST_ASSOCIATION = 0.3
+"""That of an anomalous noun, which is hardly above chance."""
+_CONCRETENESS = math.log(2)
+"""An anomaly counts twice if it is a thing or a place, as most typical nouns are."""
 
 _SHORTEST_STEM = 4
 """Words that share so many first letters may be of one stem, as *bake* and *bakery* are."""
 _LONGEST_ENDING = 2
 
-
-class _Event(NamedTuple):
-    """What follows from a context's typical nouns. Each array has an entry for each noun.
-
-    Attributes
-    ----------
-    best_score : float
-        That of the most typical noun.
-    similarity : ndarray
-        How much the noun is like that one.
-    kind_share : ndarray
-        The share of its meanings that are of the typical nouns' kinds. If those have no
-        kinds, this is NaN, which is neither above nor below any number.
-    topic : ndarray
-        The sum of its associations with the context's words and with the typical noun.
-    """
-
-    best_score: float
-    similarity: np.ndarray
-    kind_share: np.ndarray
-    topic: np.ndarray
+Measures = Mapping[str, np.ndarray]
+"""Arrays over the nouns, by the names that they have in the weights."""
 
 
 class Judge:
@@ -68,16 +59,14 @@ class Judge:
 
     def __init__(self, structure: Structure, nouns: pd.DataFrame) -> None:
         self.witness = Witness(structure, nouns)
-        self.lemmas = nouns["lemma"].to_numpy(str)
+        self.weights = read_toml("weights.toml")
         self.plainness = nouns["plainness"].to_numpy(float)
 
-        kinds = self.witness.kinds
-        self.has_kind = kinds.any(axis="columns").to_numpy()
-        # A word of several kinds, such as "bark", may be read in a sense that was not meant.
-        self.clarity = np.log(np.where(self.has_kind, kinds.max(axis="columns"), 1))
-        self.animate_share = kinds[ANIMATE].sum(axis="columns").to_numpy()
-        self.concrete_share = kinds[CONCRETE].sum(axis="columns").to_numpy()
-        self.everyday_share = kinds[EVERYDAY].sum(axis="columns").to_numpy()
+        # Some kinds fit more slots than others, so each noun's share in a kind is a measure too.
+        kinds = kinds_of(nouns["lemma"], structure.corpus.language)
+        self.standing_measures = {str(kind): kinds[kind].to_numpy() for kind in kinds}
+        self.standing_measures[INTERCEPT] = np.ones(len(nouns))
+        self.lifeless_share = kinds[LIFELESS].sum(axis="columns").to_numpy()
 
     def options(
         self, cue: Cue, is_allowed: np.ndarray, given_typical: int | None
@@ -92,106 +81,78 @@ class Judge:
             return no_options
         is_allowed = is_allowed & np.isfinite(evidence.score) & ~self._echoes(cue)
 
-        typical = _options(is_allowed, self._typical(evidence), evidence)
+        # The other nouns are chosen around the typical ones.
+        has_category = self.witness.has_category
+        typical = self.log_odds("typical", evidence._asdict(), has_category)
+        typical_weights = np.where(is_allowed, expit(typical) * np.exp(self.plainness), 0)
         if given_typical is not None and np.isfinite(evidence.score[given_typical]):
-            event = self._event(cue, evidence, np.array([given_typical]), np.zeros(1))
-        elif len(typical.nouns):
-            event = self._event(cue, evidence, typical.nouns, typical.merits)
-        else:
+            typical_weights[:] = 0
+            typical_weights[given_typical] = 1
+        if not typical_weights.any():
             return no_options
+        kinship = self.witness.kinship(cue, evidence, typical_weights)
 
-        # The other nouns are chosen around the best typical one, so its rivals must be like it.
-        is_of_other_kind = event.kind_share[typical.nouns] < MOSTLY
-        is_rival = (typical.merits > -STRONG) & ~is_of_other_kind
-        is_rival[:1] = True  # the best one itself
-        return {
-            TYPICAL: typical.where(is_rival),
-            ATYPICAL: _options(is_allowed, self._atypical(evidence, event), evidence),
-            RELATED: _options(is_allowed, self._related(evidence, event), evidence),
-            ANOMALOUS: _options(is_allowed, self._anomalous(evidence, event), evidence),
+        best = typical_weights.argmax()
+        has_category = has_category & has_category[best]
+        measures = evidence._asdict() | kinship._asdict()
+        possible = self.log_odds("possible", measures, has_category)
+        impossible = self.log_odds("impossible", measures, has_category)
+        # The scenes do not cover every topic, so association alone may vouch for a noun too.
+        by_scene = self.log_odds("topical", measures, has_category)
+        by_association = self.log_odds("topical", measures, np.zeros_like(has_category))
+        topical = np.maximum(by_scene, by_association)
+
+        # log_expit(x) is the logarithm of the chance of a yes, and log_expit(-x) that of a no.
+        log_chances = {
+            TYPICAL: log_expit(typical),
+            ATYPICAL: log_expit(-typical) + log_expit(possible),
+            RELATED: log_expit(impossible) + log_expit(topical),
+            ANOMALOUS: log_expit(impossible) + log_expit(-topical),
+        }
+        is_of_other_kind = has_category & (kinship.same_kind < math.log(_LEAST_SAME_KIND))
+        is_of_other_kind[best] = False
+        is_ruled_out = {
+            TYPICAL: is_of_other_kind,
+            ATYPICAL: is_of_other_kind | (evidence.category_fit < 0),
+            RELATED: evidence.is_seen,
+            ANOMALOUS: evidence.is_seen | (kinship.event_association > _MOST_ASSOCIATION),
         }
 
-    # The conditions. Each returns a merit for each noun, and NaN for one that is ruled out.
+        options = {}
+        for condition, log_chance in log_chances.items():
+            is_option = is_allowed & ~is_ruled_out[condition]
+            is_option &= log_chance > math.log(_LEAST_CHANCE)
+            merits = log_chance
+            if condition == TYPICAL:
+                merits = merits + _EXPECTEDNESS * evidence.score
+            if condition == ANOMALOUS:
+                merits = merits.clip(max=math.log(_SURE)) + _CONCRETENESS * self.lifeless_share
+            options[condition] = _options(is_option, merits + self.plainness, evidence)
+        return options
 
-    def _typical(self, evidence: Evidence) -> np.ndarray:
-        both_scores = evidence.score + evidence.typicality
-        # The scores favour words of the topic, so how well a noun fits the slot counts again.
-        return both_scores + self._fit(evidence) + evidence.kind_fit.clip(max=CLEAR)
-
-    def _atypical(self, evidence: Evidence, event: _Event) -> np.ndarray:
-        is_unlike_typical = (event.similarity < NEAR_CHANCE) | (event.kind_share < MOSTLY)
-        is_unexpected = evidence.score < event.best_score - LEAD
-
-        # Either of these shows that the noun is possible, so each counts half.
-        similarity = event.similarity.clip(max=STRONG)
-        attestation = np.where(evidence.is_seen, CLEAR, 0)
-        support = (similarity + attestation) / 2
-        merit = self._fit(evidence) + support + self.everyday_share + self.clarity
-        return np.where(is_unexpected & ~is_unlike_typical, merit, np.nan)
-
-    def _related(self, evidence: Evidence, event: _Event) -> np.ndarray:
-        # People and animals can have almost anything done to them, and abstract nouns make
-        # metaphors. So things and places are the surest anomalies.
-        thing_share = self.concrete_share - self.animate_share
-        merit = event.topic / 2 + self._misfit(evidence, event) + thing_share
-        return np.where(event.topic > STRONG, merit, np.nan)
-
-    def _anomalous(self, evidence: Evidence, event: _Event) -> np.ndarray:
-        is_abstract = self.has_kind & (self.concrete_share < MOSTLY)
-        merit = self._misfit(evidence, event) + self.everyday_share
-        return np.where((event.topic < NEAR_CHANCE) & ~is_abstract, merit, np.nan)
-
-    def _fit(self, evidence: Evidence) -> np.ndarray:
-        """Return how clearly each noun is possible in the slot, or NaN if it may not be."""
-        merit = evidence.likeness.clip(max=STRONG) + self.plainness
-        return np.where(evidence.likeness > CLEAR, merit, np.nan)
-
-    def _misfit(self, evidence: Evidence, event: _Event) -> np.ndarray:
-        """Return how clearly each noun is impossible in the slot, or NaN if it may be possible."""
-        # Likeness follows the topic too, so it may be high if WordNet vouches for the noun's kind.
-        most_likeness = np.where(self.has_kind, STRONG, 0)
-        is_alien = (evidence.kind_fit < -NEAR_CHANCE) & (evidence.likeness < most_likeness)
-        may_fit = evidence.is_seen | (event.kind_share > HARDLY) | (evidence.free_share > HARDLY)
-
-        misfit = -evidence.kind_fit.clip(min=-STRONG) - evidence.likeness.clip(min=0)
-        merit = misfit / 2 + self.plainness + self.clarity
-        return np.where(is_alien & ~may_fit, merit, np.nan)
-
-    def _event(
-        self, cue: Cue, evidence: Evidence, typical_nouns: np.ndarray, merits: np.ndarray
-    ) -> _Event:
-        """Return the measures that depend on the typical nouns, of which the best comes first."""
-        noun_kinds = self.witness.noun_kinds
-        # A brush may be a tool or a thicket. The slot shows which of a noun's kinds is meant.
-        kind_weights = np.exp(merits) @ noun_kinds[typical_nouns]  # (kind,)
-        kind_weights *= evidence.kind_odds
-        kind_share = np.full(len(noun_kinds), np.nan)
-        if kind_weights.any():
-            kind_share = noun_kinds @ (kind_weights / kind_weights.max())
-
-        best = int(typical_nouns[0])
-        associations = self.witness.associations([*cue.words, self.lemmas[best]])
-        return _Event(
-            best_score=evidence.score[best],
-            similarity=self.witness.similarity(best),
-            kind_share=kind_share,
-            topic=associations.clip(min=0).sum(axis=0),
-        )
+    def log_odds(self, question: str, measures: Measures, has_category: np.ndarray) -> np.ndarray:
+        """Return for each noun the log odds that a reader answers a question with yes."""
+        measures = {**measures, **self.standing_measures}
+        sums = {}
+        for group in (WITH_CATEGORIES, WITHOUT_CATEGORIES):
+            weights = self.weights[group][question]
+            sums[group] = sum(weight * measures[name] for name, weight in weights.items())
+        log_odds = np.where(has_category, sums[WITH_CATEGORIES], sums[WITHOUT_CATEGORIES])
+        return np.nan_to_num(log_odds)  # a noun that lacks a measure has no score, and is no option
 
     def _echoes(self, cue: Cue) -> np.ndarray:
         """Mark the nouns that repeat a word of the context, as in "The baker baked the bakery"."""
-        is_echo = np.zeros(len(self.lemmas), bool)
+        lemmas = self.witness.lemmas
+        is_echo = np.zeros(len(lemmas), bool)
         for word in cue.words:
             if len(word) >= _SHORTEST_STEM:
                 stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
-                is_echo |= np.char.startswith(self.lemmas, stem)
+                is_echo |= np.char.startswith(lemmas, stem)
         return is_echo
 
 
-def _options(is_allowed: np.ndarray, merits: np.ndarray, evidence: Evidence) -> Options:
-    """Return the allowed nouns that have a merit and are not far behind the best."""
-    nouns = np.flatnonzero(is_allowed & np.isfinite(merits))
+def _options(is_option: np.ndarray, merits: np.ndarray, evidence: Evidence) -> Options:
+    """Return some nouns as options, the best first."""
+    nouns = np.flatnonzero(is_option)
     nouns = nouns[np.argsort(-merits[nouns], kind="stable")]
-    behind_best = merits[nouns] - merits[nouns].max(initial=-np.inf)
-    options = Options(nouns, behind_best, evidence.score[nouns], evidence.typicality[nouns])
-    return options.where(behind_best > -MOST_BEHIND_BEST)
+    return Options(nouns, merits[nouns], evidence.score[nouns], evidence.typicality[nouns])

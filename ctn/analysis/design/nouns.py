@@ -19,7 +19,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ctn.analysis.design.kinds import is_offensive
+from ctn.analysis.design.kinds import everyday_nouns
+from ctn.analysis.design.offensive import is_offensive
 from ctn.analysis.design.wording import DEFINITE, NOT_PLURAL, Number
 from ctn.analysis.frequencies import standard_zipf
 from ctn.corpora.sentence import COMPOUND, IS, OBJECT
@@ -38,8 +39,10 @@ _FEWEST_LETTERS = 3
 """Of a noun in ASCII. Shorter ones are mostly abbreviations."""
 _RARE_FORM = 0.1
 """A form with less than this share of its lemma's uses sounds odd, as "waters" does."""
-_USUAL_FORM = 0.3
+_USUAL_FORM = 0.5
 """From this share on, a form is as good as any."""
+_UNLISTED_PENALTY = 1.5
+"""What a noun's plainness loses if it is not among the everyday ones."""
 _LEANING_PENALTY = 3
 """What a noun's plainness loses if it never stands alone."""
 
@@ -71,6 +74,7 @@ class NounUses:
         self.structure = structure
         self.lookup = WordLookup(structure)
         self.is_english = structure.corpus.language == "en"
+        self.everyday = everyday_nouns(structure.corpus.language)
         self.forms_of = _noun_forms(structure)
         self.after_a = _times_after(structure, ["a"])
         self.after_the = _times_after(structure, DEFINITE)
@@ -94,11 +98,10 @@ class NounUses:
             is_wanted = _looks_like_word(lemma) if among is None else lemma in among
             if not (is_wanted and lemma in index and is_answer[index[lemma]]):
                 continue
-            forms = [self.noun(form, lemma) for form in self._usual_forms(lemma)]
-            nouns += forms
-            lemma_count += bool(forms)
-            if lemma_count == MOST_NOUNS:
-                break
+            if lemma_count < MOST_NOUNS or lemma in self.everyday:
+                forms = [self.noun(form, lemma) for form in self._usual_forms(lemma)]
+                nouns += forms
+                lemma_count += bool(forms)
 
         language = self.structure.corpus.language
         words = [noun.word for noun in nouns]
@@ -125,19 +128,19 @@ class NounUses:
         return Noun(form, lemma, node, numbers, is_plural, form_share, plainness)
 
     def _plainness(self, form: str, lemma: str, form_share: float) -> float:
-        """Return 0 for the usual form of a noun that stands alone, and less for any other."""
+        """Return 0 for the usual form of an everyday noun, and less for any other."""
         if lemma not in self.forms_of:
             return 0
-        roles = self.lookup.words[lemma].roles
+        usualness = min(form_share / _USUAL_FORM, 1)
+        plainness = math.log(max(usualness, _RARE_FORM))
+        if lemma in self.everyday:
+            return plainness
+
         # "Piece" wants "of", "dairy" wants another noun, and "tool" is what other nouns are.
+        roles = self.lookup.words[lemma].roles
         leaning_uses = self.structure.slots.count(lemma, "of") + roles[COMPOUND] + roles[IS]
         leaning_share = leaning_uses / self.forms_of[lemma].total()
-
-        noun_share = self.lookup.share(form, ["noun"])
-        usualness = min(form_share / _USUAL_FORM, 1)
-        return (
-            math.log(max(noun_share**2 * usualness, _RARE_FORM)) - _LEANING_PENALTY * leaning_share
-        )
+        return plainness - _UNLISTED_PENALTY - _LEANING_PENALTY * leaning_share
 
     def _usual_forms(self, lemma: str) -> list[str]:
         """Return a noun's dictionary form and its English plural, if each is read as that noun."""
@@ -145,7 +148,7 @@ class NounUses:
         usual_forms = [lemma]
         if self.is_english:
             definite = self._beside_average(self.after_the[lemma], lemma, self.usual_definite_share)
-            if definite < _SELDOM_DEFINITE:
+            if definite < _SELDOM_DEFINITE and lemma not in self.everyday:
                 return []
             plurals = [form for form, _ in forms.most_common() if form != lemma]
             usual_forms += [form for form in plurals[:1] if form.isalpha()]

@@ -7,6 +7,7 @@ for English. In another language a noun goes in as its dictionary form.
 import re
 from enum import IntFlag
 
+from ctn.corpora.grammar.articles import indefinite_article
 from ctn.corpora.grammar.tags import word_set
 from ctn.corpora.sentence import SUBJECT
 from ctn.cues.cue import Cue
@@ -48,10 +49,6 @@ _AUXILIARIES = {
 """The verbs whose subject must have some number."""
 
 _FINAL_ARTICLE = re.compile(r"\b([Aa])(n|\(n\)|/an)? $")
-_VOWEL_SOUND = re.compile(
-    r"(?!eu|ew|one\b|uni(?![dmn])|u[krst][aeiou])[aeiou]|hour|heir|hono|hones|x-", re.IGNORECASE
-)
-"""The start of a word that takes "an": "an hour", but "a unicorn"."""
 
 
 def numbers_allowed(lookup: WordLookup, before: str, after: str, cue: Cue) -> Number:
@@ -67,7 +64,7 @@ def numbers_allowed(lookup: WordLookup, before: str, after: str, cue: Cue) -> Nu
 def filled(before: str, word: str, after: str, language: str) -> str:
     """Return a text with a word put in, and the article before it made to agree."""
     if language == "en":
-        article = r"\1n " if _VOWEL_SOUND.match(word) else r"\1 "  # \1 is the "a" or "A"
+        article = r"\1n " if indefinite_article(word) == "an" else r"\1 "  # \1 is the "a" or "A"
         before = _FINAL_ARTICLE.sub(article, before)
     starts_sentence = not before and after.endswith((".", "!", "?"))
     if starts_sentence or language == "de":

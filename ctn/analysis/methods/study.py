@@ -33,14 +33,14 @@ _DESIGN_MODELS = ("ctn-expect", "ctn-typical")
 _CONDITIONS = {
     TYPICAL: "a typical noun, which was among the most expected in its place",
     ATYPICAL: (
-        "an atypical noun, which resembled the typical one and the words that the corpus showed "
-        "in its place, but was much less expected"
+        "an atypical noun, which was of a kind that the corpus showed in its place, "
+        "but was much less expected"
     ),
     RELATED: (
-        "a related noun, which was strongly associated with the context's words, "
+        "a related noun, which belonged to the topic of the context's words, "
         "but was not of a kind that fills the role"
     ),
-    ANOMALOUS: "an anomalous noun, which was neither associated with them nor of such a kind",
+    ANOMALOUS: "an anomalous noun, which was neither of that topic nor of such a kind",
     REVERSED: "a reversal, in which the typical event's subject and object changed places",
 }
 _ZIPF_SCALE = "Zipf values (van Heuven et al., 2014)"
@@ -118,7 +118,10 @@ def _describe_stimuli(table: Table, structure: Structure) -> Iterator[str]:
     yield f"The conditions were: {described}."
     yield "Nouns were proposed automatically, from the terms of ctn-expect and ctn-typical."
     if structure.corpus.language == "en":
-        yield "Their kinds were taken from WordNet (Miller, 1995)."
+        yield (
+            "Their kinds were taken from WordNet (Miller, 1995), and their categories and scenes "
+            "from ctn's model-labelled lists of everyday nouns."
+        )
     marked_count = stimuli["is_marked"].sum()
     if marked_count:
         yield f"The authors chose or approved {marked_count:,} of the words."

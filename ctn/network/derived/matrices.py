@@ -53,6 +53,11 @@ def chances(weights: sparse.csr_array) -> sparse.csr_array:
 
 
 def above_chance(counts: sparse.csr_array) -> sparse.csr_array:
+    """Return a matrix of `weights_above_chance`."""
+    return with_values(counts, weights_above_chance(counts))
+
+
+def weights_above_chance(counts: sparse.csr_array) -> np.ndarray:
     """Return each entry's ``max(0, ln(P(column | row) / Q(column))) * ln(1 + count)``."""
     smoothed_totals = column_totals(counts) ** SMOOTHING
     chance_anywhere = smoothed_totals / (smoothed_totals.sum() or 1)
@@ -61,7 +66,7 @@ def above_chance(counts: sparse.csr_array) -> sparse.csr_array:
     weights /= chance_anywhere[counts.indices]
     np.log(weights, out=weights)
     weights *= np.log1p(counts.data)
-    return with_values(counts, weights.clip(0))
+    return np.asarray(weights.clip(0))
 
 
 def strongest(weights: sparse.csr_array, count: int) -> sparse.csr_array:

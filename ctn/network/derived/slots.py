@@ -35,14 +35,17 @@ SLOT_KINDS: dict[str, str] = {
 }
 """The arrays of the slots, with their numpy types."""
 
-_SMOOTHING = 0.75
-"""The power to which fillers' totals are raised, so that a rare one does not get all the weight."""
 _NO_STRING = -1
 """Stands for a string that the vocabulary lacks. It equals no index."""
 
 
 def count_slots(corpus: Corpus) -> Arrays:
     """Return the arrays of `SLOT_KINDS`, from a corpus's frames."""
+    # A question needs neither of these, and scipy is slow to import.
+    from scipy import sparse
+
+    from ctn.network.derived.matrices import weights_above_chance
+
     frames, sentences = _sorted_frames(corpus)
 
     # A run of equal frames is one filling. Its first frame comes from its shortest sentence.
@@ -55,14 +58,18 @@ def count_slots(corpus: Corpus) -> Arrays:
     opens_slot = _differs_from_previous(fillings[:, :2])
     slots = opens_slot.cumsum() - 1  # of each filling
 
+    slot_starts = starts_of(np.bincount(slots))
+    shape = (len(slot_starts) - 1, len(corpus.lexicon.vocabulary))
+    counts_by_slot = sparse.csr_array((counts, fillers, slot_starts), shape)
+
     return {
         "slots.heads": heads[opens_slot],
         "slots.roles": roles[opens_slot],
-        "fillers.starts": starts_of(np.bincount(slots)),
+        "fillers.starts": slot_starts,
         "fillers": fillers.copy(),
         "fillers.counts": counts,
         "fillers.examples": sentences[run_starts],
-        "fillers.weights": _weights(slots, fillers, counts, len(corpus.lexicon.vocabulary)),
+        "fillers.weights": weights_above_chance(counts_by_slot),
     }
 
 
@@ -84,19 +91,6 @@ def _differs_from_previous(rows: np.ndarray) -> np.ndarray:
     """Mark the first row of a table of indices, and each that is unlike the row above it."""
     changes = np.diff(rows, axis=0, prepend=_NO_STRING)
     return np.asarray(changes.any(axis=1))
-
-
-def _weights(
-    slots: np.ndarray, fillers: np.ndarray, counts: np.ndarray, string_count: int
-) -> np.ndarray:
-    """Return each filling's ``max(0, ln(P(filler | slot) / Q(filler))) * ln(1 + count)``."""
-    slot_totals = np.bincount(slots, weights=counts)
-    chance_in_slot = counts / slot_totals[slots]
-
-    smoothed_totals = np.bincount(fillers, weights=counts, minlength=string_count) ** _SMOOTHING
-    chance_anywhere = smoothed_totals[fillers] / (smoothed_totals.sum() or 1)
-
-    return np.log(chance_in_slot / chance_anywhere).clip(0) * np.log1p(counts)
 
 
 @dataclass(frozen=True, eq=False)

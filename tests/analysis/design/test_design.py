@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ctn
-from ctn.analysis.design.kinds import is_offensive
+from ctn.analysis.design.offensive import is_offensive
 from ctn.analysis.frequencies import standard_zipf
 from ctn.util.errors import CtnError
 from tests.analysis.design import town
@@ -105,7 +105,9 @@ def test_a_related_noun_is_of_the_topic_and_an_anomalous_one_is_not():
     assert found["condition"].tolist() == FOUR * 4
     for kind, (typical, atypical, related, anomalous) in found.groupby("kind")["word"]:
         assert kind_of(typical) == kind_of(atypical) == kind
-        assert related in town.PLACES[kind].split()
+        # The corpus has every trade at work in a storm, but only flying has to do with it.
+        weather = ["storm"] if kind == "vehicle" else []
+        assert related in town.PLACES[kind].split() + weather
         assert anomalous not in f"{town.PLACES[kind]} {KINDS[kind]}".split()
 
 

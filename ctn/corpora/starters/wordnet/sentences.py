@@ -11,6 +11,7 @@ takes the place of that stand-in.
 from collections.abc import Iterable, Iterator, Mapping
 from math import log2
 
+from ctn.corpora.grammar.articles import indefinite_article
 from ctn.corpora.grammar.tags import word_set
 from ctn.corpora.readers.text.passages import Passage, as_sentence
 from ctn.corpora.sentence import IS, JOIN_TWO, Frame, Parse, Sentence, Tree, Word, fold
@@ -183,8 +184,7 @@ def _relation_sentences(
 def _as_phrase(word: str, pos: str) -> str:
     """Return "a knife", "to cut" or "to be sharp"."""
     if pos == "noun":
-        article = "an" if word[0] in "aeiou" else "a"
-        return f"{article} {word}"
+        return f"{indefinite_article(word)} {word}"
     if pos == "verb":
         return f"to {word}"
     if pos == "adj":

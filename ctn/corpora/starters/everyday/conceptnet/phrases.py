@@ -10,6 +10,7 @@ from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
 
+from ctn.corpora.grammar.articles import indefinite_article
 from ctn.corpora.grammar.lemmas import listed_lemma
 from ctn.corpora.starters.everyday.conceptnet.usage import Lemma, Usage
 
@@ -60,7 +61,6 @@ _RELATIONS_AFTER_VERB = {
     "verb": "xcomp",
 }
 
-_STARTS_WITH_VOWEL = re.compile(r"(?!uni|use|ute|eu|one)[aeiou]|hour|hon(?:est|o)")
 _MOST_WORDS = 6
 
 
@@ -206,5 +206,5 @@ def _restore_number_and_article(noun: Token, usage: Usage, plural: bool | None) 
     # The article follows any preposition.
     place = sum(token.relation == "case" for token in noun.before)
     next_word = [*noun.before, noun][place].form
-    form = "an" if article == "a" and _STARTS_WITH_VOWEL.match(next_word) else article
+    form = indefinite_article(next_word) if article == "a" else article
     noun.before.insert(place, Token(form, Lemma(article, "det"), "det"))
