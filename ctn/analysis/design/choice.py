@@ -33,7 +33,7 @@ _BEAM_WIDTH = 20
 _TYPICAL_TRIED_IN_PAIRS = 6
 _ALTERNATIVES = 5
 """How many other nouns are listed for each filler."""
-_MISMATCH_PENALTY = 0.05
+_MISMATCH_PENALTY = 0.1
 """The merit that a noun loses for each tolerance by which it lies from the ideal match."""
 _WANTED_PENALTY = 0.3
 """The merit that an anomalous noun, of which there are many, loses if another context wants it."""

@@ -33,8 +33,8 @@ WITHOUT_CATEGORIES = "without_categories"
 """The two sets of weights. The second serves other languages, and the nouns that no list has."""
 INTERCEPT = "intercept"
 
-_LEAST_CHANCE = 0.02
-"""A noun with a lower chance to suit its condition is not proposed."""
+_LEAST_CHANCE = {TYPICAL: 0.15, ATYPICAL: 0.1, RELATED: 0.02, ANOMALOUS: 0.1}
+"""A noun with a lower chance is not proposed. That of a related one is low where no scene helps."""
 _LEAST_SAME_KIND = 0.25
 """A noun is of the typical nouns' kind if this share of its meanings is."""
 _EXPECTEDNESS = 0.1
@@ -121,7 +121,7 @@ class Judge:
         options = {}
         for condition, log_chance in log_chances.items():
             is_option = is_allowed & ~is_ruled_out[condition]
-            is_option &= log_chance > math.log(_LEAST_CHANCE)
+            is_option &= log_chance > math.log(_LEAST_CHANCE[condition])
             merits = log_chance
             if condition == TYPICAL:
                 merits = merits + _EXPECTEDNESS * evidence.score

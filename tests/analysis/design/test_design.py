@@ -49,7 +49,7 @@ def test_fillers_are_matched_ordered_and_not_reused(length, zipf, age, counterba
     assert "cow" not in set(found["word"])
     for _, rows in found.groupby("kind"):
         assert all(
-            np.ptp(rows[name].to_numpy(float)) <= tolerance
+            np.ptp(rows[name].to_numpy(float)).round(9) <= tolerance
             for name, tolerance in tolerances.items()
         )
         assert (rows[["score", "typicality"]].diff()[1:] < 0).all(axis=None)
