@@ -2,9 +2,9 @@
 
     python -m benchmarks.design everyday.ctn [--model hf:NAME] [--out FILE]
 
-The 40 contexts of design_contexts.txt were written before any proposal was seen, and nothing was
-chosen on them. The weights were fitted on those of design_practice.tsv, with which they are
-made up to 200 for the timing. The exit status is 1 if a target is missed.
+The 40 contexts of design_contexts.csv were written before any proposal was seen, and nothing was
+chosen on them. They are run twice: as they are, and with the file's own typical nouns. For the
+timing, design_practice.tsv makes them up to 200. The exit status is 1 if a target is missed.
 """
 
 import sys
@@ -19,20 +19,17 @@ import ctn
 from benchmarks.common import Figure, command, show, under
 from benchmarks.fit_design import PRACTICE
 
+CONTEXTS = Path(__file__).with_name("design_contexts.csv")
 CONDITIONS = "typical,atypical,related,anomalous"
 LEAST_IN_ORDER = 0.85
 TIMED_CONTEXTS = 200
 MOST_SECONDS = 30
 
 
-def read_contexts() -> pd.DataFrame:
-    text = Path(__file__).with_name("design_contexts.txt").read_text(encoding="utf-8")
-    return pd.DataFrame({"context": text.splitlines()})
-
-
 def outside_check(network: ctn.Network, stimuli: pd.DataFrame, model: str) -> Iterator[Figure]:
     """Yield how often a pretrained model, which has no part in the choice, agrees with it."""
-    filled = stimuli.dropna(subset="word")
+    lacking_sets = stimuli["set"][stimuli["word"].isna()]
+    filled = stimuli[~stimuli["set"].isin(lacking_sets)]
     filled = filled[["set", "condition", "word", "sentence"]]
     totals = ctn.surprisal(network, filled, "sentence", [model], totals=True)
     bits = totals.pivot_table(index="set", columns="condition", values=f"{model}_total")
@@ -52,8 +49,8 @@ def outside_check(network: ctn.Network, stimuli: pd.DataFrame, model: str) -> It
 
 def timing(archive: str) -> Iterator[Figure]:
     """Yield the time of the whole command, with opening the network and parsing."""
-    contexts = pd.concat([read_contexts(), pd.read_csv(PRACTICE, sep="\t")[["context"]]])
-    contexts = contexts[:TIMED_CONTEXTS]
+    contexts = pd.concat([pd.read_csv(CONTEXTS), pd.read_csv(PRACTICE, sep="\t")])
+    contexts = contexts[["context"]][:TIMED_CONTEXTS]
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "contexts.csv")
         contexts.to_csv(table, index=False)
@@ -68,13 +65,19 @@ def timing(archive: str) -> Iterator[Figure]:
 @click.option("--out", help="Write the 40 contexts' stimuli to this .csv file, to read them.")
 def main(archive: str, model: str, out: str | None) -> None:
     network = ctn.Network.from_files(archive)
-    contexts = read_contexts()
-    stimuli = ctn.design(network, contexts, "context", conditions=CONDITIONS)
+    designs = {
+        "proposed": ctn.design(network, CONTEXTS, "context", conditions=CONDITIONS),
+        "given": ctn.design(network, CONTEXTS, "context", conditions=CONDITIONS, typical="noun"),
+    }
     if out:
-        stimuli.to_csv(out, index=False)
-    agrees = show(outside_check(network, stimuli, model))
+        pd.concat(designs, names=["typical", "row"]).to_csv(out)
+
+    agreements = []
+    for origin, stimuli in designs.items():
+        print(f"With {origin} typical nouns:")
+        agreements.append(show(outside_check(network, stimuli, model)))
     is_quick = show(timing(archive))
-    sys.exit(not (agrees and is_quick))
+    sys.exit(not (all(agreements) and is_quick))
 
 
 if __name__ == "__main__":
