@@ -29,13 +29,6 @@ OPENED = (
     "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED",
 )
 """Neo4j reaches into these packages of Java, which have to be opened for that."""
-LESS_INLINING = (
-    "-XX:MaxInlineLevel=3",
-    "-XX:FreqInlineSize=100",
-    "-XX:InlineSmallCode=500",
-    "-XX:Tier3DelayOn=1",
-)
-"""These halve the time of Java's optimiser, which on two cores is taken from the first build."""
 
 ANY_PORT = 0
 _LOOPBACK = "127.0.0.1"
@@ -45,8 +38,9 @@ _MEGABYTE = 1 << 20
 _MEGABYTES_IN_UNIT = {"m": 1, "g": 1024}
 _SIZE = re.compile(r"(?P<number>\d+(?:\.\d+)?) ?(?P<unit>[mg])b?")
 _LEAST_MEGABYTES = {"CTN_HEAP": 128, "CTN_PAGE_CACHE": 8}
-_FIRST_HEAP_MEGABYTES = 512
-_MOST_MEGABYTES_FOR_NEW_OBJECTS = 384
+_SHARE_FOR_NEW_OBJECTS = 0.2
+_MOST_MEGABYTES_FOR_NEW_OBJECTS = 1024
+_FIRST_MEGABYTES_FOR_OLD_OBJECTS = 256
 
 _CAUSE = re.compile(r"(?:Caused by: |ERROR |Exception in thread \S+ )(.*)")
 _QUOTED_CHARACTERS = 300
@@ -75,7 +69,6 @@ def launch(
         str(JAVA),
         *OPENED,
         *_heap_options(heap),
-        *LESS_INLINING,
         f"-Djdk.net.hosts.file={hosts}",
         f"-Dctn.state={folder / STATE_FILE}",
         f"-Dctn.stop={folder / STOP_FILE}",
@@ -100,12 +93,14 @@ def launch(
 
 def _heap_options(megabytes: int) -> list[str]:
     """Return the options for a heap that starts small, and grows only if the data needs it."""
-    at_first = min(_FIRST_HEAP_MEGABYTES, megabytes)
-    for_new_objects = min(_MOST_MEGABYTES_FOR_NEW_OBJECTS, megabytes // 3)
+    # Whenever the room for new objects is full, Java copies all that open transactions hold. With
+    # little room, that takes a sixth of a build's time.
+    for_new_objects = min(int(_SHARE_FOR_NEW_OBJECTS * megabytes), _MOST_MEGABYTES_FOR_NEW_OBJECTS)
+    at_first = min(for_new_objects + _FIRST_MEGABYTES_FOR_OLD_OBJECTS, megabytes)
     return [
         f"-Xmx{megabytes}m",
         f"-Xms{at_first}m",
-        f"-XX:MaxNewSize={for_new_objects}m",
+        f"-Xmn{for_new_objects}m",
         "-XX:+UseParallelGC",
     ]
 
