@@ -10,7 +10,6 @@ from benchmarks import (
     curve,
     memory,
     pages,
-    questions,
     released,
     seeds,
     spread,
@@ -25,7 +24,6 @@ _ALL = (
     memory.read,
     stored.store,
     stored.demo,
-    questions.questions,
     spread.timecourse,
     pages.pages,
     seeds.seeds,
@@ -41,14 +39,12 @@ BENCHMARKS = {each.__name__: each for each in _ALL}
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
 def main(names: tuple[str, ...]) -> None:
-    # each gets a process of its own, so that none finds another's caches or garbage
     if len(names) != 1:
-        sys.exit(
-            max(
-                subprocess.call([sys.executable, "-m", "benchmarks", name])
-                for name in names or BENCHMARKS
-            )
-        )
+        # Each gets a process of its own, so that none finds another's caches or garbage.
+        statuses = []
+        for name in names or BENCHMARKS:
+            statuses.append(subprocess.call([sys.executable, "-m", "benchmarks", name]))
+        sys.exit(max(statuses))
     if names[0] not in ("demo", "seeds", "timecourse"):
         need_treebanks()
     sys.exit(not show(BENCHMARKS[names[0]]()))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import ctn
-from benchmarks.common import Figure, command, fresh_server, seconds
+from benchmarks.common import Figure, command, fresh_server, seconds, under
 from benchmarks.growing import TOKENS, grown, more_text, stimuli
 from ctn.api.checkup import checkup
 from ctn.api.store import Store
@@ -43,7 +43,8 @@ def questions(store: Store) -> list[Job]:
 
     Their tables are written into the working folder.
     """
-    network, table = store.network("n"), stimuli(ROWS, int(os.environ.get("CTN_SEED", 0)))
+    network = store.network("n")
+    table = stimuli(ROWS, seed=int(os.environ.get("CTN_SEED", 0)))
     table["text"] = (
         "They " + table["verb"] + " the " + table["object"] + " with a " + table["tool"] + "."
     )
@@ -52,8 +53,11 @@ def questions(store: Store) -> list[Job]:
     links.to_csv("links.csv", index=False)
     table.head(20).to_csv("few.csv", index=False)
     verb, noun, tool = table.iloc[0, :3]
-    cue, listed, role = f"{verb} {noun}", f"'n', ['{verb}', '{noun}']", {"role": "with"}
-    columns, named = "--cue verb,object --candidate tool --role with", ("verb,object", "tool")
+    cue = f"{verb} {noun}"
+    listed = f"'n', ['{verb}', '{noun}']"  # the first arguments of a procedure
+    role = {"role": "with"}
+    columns = "--cue verb,object --candidate tool --role with"
+    named = ("verb,object", "tool")  # the same columns in Python
     ctn.train(network, "ppmi")
     jobs = [
         Job("list", "list", store.networks, "MATCH (n:Network) RETURN n"),
@@ -97,7 +101,8 @@ def questions(store: Store) -> list[Job]:
         ),
     ]
     for model in ("ctn-expect", "ctn-typical", "ctn"):
-        options, asked = f"{{model: '{model}', role: 'with'}}", f"--role with --model {model}"
+        options = f"{{model: '{model}', role: 'with'}}"
+        asked = f"--role with --model {model}"
         jobs += [
             Job(
                 f"query, {model}",
@@ -151,7 +156,8 @@ def long_jobs(store: Store, files: list[Path]) -> list[Job]:
 
     Python's writes go to a network of their own.
     """
-    network, more = store.network("n"), more_text(Path("more.conllu.gz"), 1e5, seed=1)
+    network = store.network("n")
+    more = more_text(Path("more.conllu.gz"), 1e5, seed=1)
     rated = {"ratings": "few.csv", "cue": "verb,object", "candidate": "tool", "role": "with"}
     rated_line = " ".join(f"--{option} {value}" for option, value in rated.items())
     return [
@@ -194,24 +200,27 @@ def timed(store: Store, job: Job, runs: int) -> list[float]:
     return last_times
 
 
+def figure_of(work: str, times: list[float], baseline: float, *, is_small: bool) -> Figure:
+    """Return a job's times through each door. `baseline` is that of `ctn list`."""
+    ratio = times[0] / baseline
+    work = f"{work} ({ratio:.1f}x ctn list)"
+    measured = ", ".join(f"{door} {time:.3g} s" for door, time in zip(DOORS, times, strict=False))
+    if is_small:
+        return Figure(work, measured, f"<= {SMALL}x", ratio <= SMALL)
+    return Figure(work, measured, "", None)
+
+
 def commands() -> Iterator[Figure]:
     for size, tokens in SIZES.items():
         with tempfile.TemporaryDirectory() as folder, chdir(folder), fresh_server() as store:
             files = grown(Path(folder), tokens)
-            yield Figure(
-                f"{size}: build", f"{command('build', *files, '-n', 'n')[0]:.3g} s", "", None
-            )
+            build_seconds, _ = command("build", *files, "-n", "n")
+            yield under(f"{size}: build", build_seconds, None)
+
             baseline = seconds(partial(command, "list"), 5)
-            for jobs, runs in ((questions(store), 2), (long_jobs(store, files), 1)):
-                for job in jobs:
-                    found = timed(store, job, runs)
-                    text = ", ".join(
-                        f"{door} {time:.3g} s" for door, time in zip(DOORS, found, strict=False)
-                    )
-                    met = found[0] <= SMALL * baseline if job.is_small and runs > 1 else None
-                    yield Figure(
-                        f"{size}: {job.name} ({found[0] / baseline:.1f}x ctn list)",
-                        text,
-                        "" if met is None else f"<= {SMALL}x",
-                        met,
-                    )
+            for job in questions(store):
+                times = timed(store, job, runs=2)
+                yield figure_of(f"{size}: {job.name}", times, baseline, is_small=job.is_small)
+            for job in long_jobs(store, files):
+                times = timed(store, job, runs=1)
+                yield figure_of(f"{size}: {job.name}", times, baseline, is_small=False)

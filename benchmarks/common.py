@@ -1,6 +1,4 @@
-"""What the benchmarks share: their corpus, clocks, a server of their own, and one table of
-results.
-"""
+"""What the benchmarks share: their corpus, clocks, a server, and one table of results."""
 
 import os
 import subprocess
@@ -20,14 +18,18 @@ import psutil
 
 import ctn
 from ctn.api.store import Store
-from ctn.corpora.encoding import join
 from ctn.cues.lookup import WordLookup
 from ctn.server.private import PrivateServer
 
-TREEBANKS = Path(
-    os.environ.get("CTN_TREEBANKS") or Path(__file__).parents[2] / "shared" / "data" / "treebanks"
-)
+_USUAL_TREEBANKS = Path(__file__).parents[2] / "shared" / "data" / "treebanks"
+TREEBANKS = Path(os.environ.get("CTN_TREEBANKS") or _USUAL_TREEBANKS)
 FILES = [TREEBANKS / f"{name}.conllu.gz" for name in ("childes", "ewt", "gum")]
+FEWEST_USES = 5
+"""Of a word that is drawn for a question."""
+
+_VERDICTS = {None: "", True: "met", False: "MISSED"}
+_SHORT_COMMAND = 2
+"""For so many seconds a command is watched closely, and its workers are not looked for."""
 
 
 class Figure(NamedTuple):
@@ -43,38 +45,28 @@ def show(figures: Iterable[Figure]) -> bool:
     """Print figures as they come, and return whether all met their targets."""
     verdicts = []
     for work, measured, target, met in figures:
-        click.echo(
-            f"{work:70}{measured:56}{target:10}{'' if met is None else 'met' if met else 'MISSED'}"
-        )
+        click.echo(f"{work:70}{measured:56}{target:10}{_VERDICTS[met]}")
         verdicts.append(met is None or met)
     return all(verdicts)
 
 
 def faster(work: str, ours: float, theirs: float, least: float) -> Figure:
-    return Figure(
-        work,
-        f"{theirs / ours:.1f}x faster ({ours:.3g} s beside {theirs:.3g} s)",
-        f">= {least}x",
-        theirs / ours >= least,
-    )
+    ratio = theirs / ours
+    measured = f"{ratio:.1f}x faster ({ours:.3g} s beside {theirs:.3g} s)"
+    return Figure(work, measured, f">= {least}x", ratio >= least)
 
 
-def at_most(work: str, ours: float, theirs: float, most: float, unit: str = "s") -> Figure:
-    return Figure(
-        work,
-        f"{ours / theirs:.1f}x ({ours:.3g} {unit} beside {theirs:.3g} {unit})",
-        f"<= {most}x",
-        ours / theirs <= most,
-    )
+def at_most(work: str, ours: float, theirs: float, most: float) -> Figure:
+    ratio = ours / theirs
+    measured = f"{ratio:.1f}x ({ours:.3g} s beside {theirs:.3g} s)"
+    return Figure(work, measured, f"<= {most}x", ratio <= most)
 
 
 def under(work: str, value: float, limit: float | None, unit: str = "s") -> Figure:
-    return Figure(
-        work,
-        f"{value:.3g} {unit}",
-        f"< {limit} {unit}" if limit else "",
-        value < limit if limit else None,
-    )
+    measured = f"{value:.3g} {unit}"
+    if limit is None:
+        return Figure(work, measured, "", None)
+    return Figure(work, measured, f"< {limit} {unit}", value < limit)
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -88,42 +80,41 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def command(*arguments: object, code: Path | None = None) -> tuple[float, float]:
-    """Run ctn as a process of its own, and return its seconds and the peak GB that it and its
-    workers held.
+    """Run ctn as a process of its own. Return its seconds, and its peak GB with its workers.
 
-    `code` is a folder that has another version of the package. Neo4j's processes are no workers.
+    `code` is a folder that has another version of the package.
     """
-    start, peak = time.perf_counter(), 0
     line = [sys.executable, "-m", "ctn", *map(str, arguments)]
-    said = tempfile.TemporaryFile()  # noqa: SIM115
-    process = psutil.Popen(line, cwd=code, stdout=subprocess.DEVNULL, stderr=said)
-    while True:
-        with suppress(psutil.NoSuchProcess):
-            workers = process.children(recursive=True) if time.perf_counter() - start > 2 else []
-            peak = max(
-                peak,
-                sum(
-                    each.memory_info().rss for each in [process, *workers] if each.name() != "java"
-                ),
-            )
-        with suppress(psutil.TimeoutExpired):
-            if process.wait(0.01 if time.perf_counter() - start < 2 else 0.2):
-                said.seek(0)
-                raise SystemExit(f"ctn {arguments[0]} failed: {said.read().decode()[-1000:]}")
-            return time.perf_counter() - start, peak / 1e9
+    with tempfile.TemporaryFile() as messages:
+        start = time.perf_counter()
+        process = psutil.Popen(line, cwd=code, stdout=subprocess.DEVNULL, stderr=messages)
+        peak_bytes = 0
+        status = None
+        while status is None:
+            is_long = time.perf_counter() - start > _SHORT_COMMAND
+            with suppress(psutil.NoSuchProcess):
+                peak_bytes = max(peak_bytes, _memory(process, with_workers=is_long))
+            with suppress(psutil.TimeoutExpired):
+                status = process.wait(0.2 if is_long else 0.01)
+        elapsed = time.perf_counter() - start
+
+        if status != 0:
+            messages.seek(0)
+            raise SystemExit(f"ctn {arguments[0]} failed: {messages.read().decode()[-1000:]}")
+    return elapsed, peak_bytes / 1e9
+
+
+def _memory(process: psutil.Process, *, with_workers: bool) -> int:
+    """Return the bytes that a process holds. Neo4j is none of its workers."""
+    processes = [process]
+    if with_workers:
+        processes += process.children(recursive=True)
+    return sum(each.memory_info().rss for each in processes if each.name() != "java")
 
 
 @cache
 def english() -> ctn.Network:
     return ctn.Network.from_files(FILES)
-
-
-starter_option = click.option(
-    "--starter",
-    envvar="CTN_STARTER",
-    metavar="FILE.ctn",
-    help="What `ctn starter --out` wrote.  [default: build it]",
-)
 
 
 def need_treebanks() -> None:
@@ -134,24 +125,13 @@ def need_treebanks() -> None:
         sys.exit()
 
 
-def everyday_english(starter: str | None) -> ctn.Network:
-    """Return the starter with the treebanks added."""
-    need_treebanks()
-    starter = starter or os.environ.get("CTN_STARTER")
-    wordnet = "/usr/share/wordnet" if Path("/usr/share/wordnet").is_dir() else None
-    network = ctn.Network.from_files(starter) if starter else ctn.starter_network(wordnet)
-    return ctn.Network(join([network.corpus, english().corpus]))
-
-
 def some_words(network: ctn.Network, count: int, pos: str = "noun", seed: int = 0) -> list[str]:
     """Draw words as stimuli would: evenly from those that occur at least five times."""
-    words = sorted(
-        w
-        for w, entry in network.corpus.lexicon.words.items()
-        if entry.count >= 5 and entry.pos == pos
-    )
     lookup = WordLookup(network.structure)
-    words = [word for word in words if lookup.cue(word).words == (word,)]
+    words = []
+    for word, entry in sorted(network.corpus.lexicon.words.items()):
+        if entry.count >= FEWEST_USES and entry.pos == pos and lookup.cue(word).words == (word,):
+            words.append(word)
     return np.random.default_rng(seed).choice(words, count, replace=False).tolist()
 
 

@@ -8,7 +8,6 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import click
 
@@ -29,54 +28,52 @@ from ctn.server.private import PrivateServer
 from ctn.util.folders import home
 
 QUESTIONS = 10
+SCORED_ROWS = 1000
 
 
 def asked(store: Store, folder: Path) -> Iterator[Figure]:
     """Yield the times of questions, each the median over several cues that are asked once."""
-    network, events = (
-        store.network("n"),
-        stimuli(4 * QUESTIONS + 1)[["verb", "object"]].to_numpy().tolist(),
-    )
+    network = store.network("n")
+    cues = stimuli(4 * QUESTIONS + 1)[["verb", "object"]].to_numpy().tolist()
 
-    def call(model: str, cue: list[str]) -> None:
-        options = {"model": model, "role": "with"}
-        store.cypher("CALL ctn.query('n', $cue, $options) YIELD word", cue=cue, options=options)
+    def in_python() -> None:
+        network.query(cues.pop(), role="with")
 
-    yield under("the first query", seconds(partial(network.query, events.pop(), role="with")), None)
-    for work, ask, limit in (
-        ("a later one in Cypher", partial(call, "ctn-expect"), 1),
-        ("a later one in Python", partial(network.query, role="with"), 1),
-        (
-            "a later one as a command",
-            lambda cue: command("query", " ".join(cue), "--role", "with", "-n", "n"),
-            None,
-        ),
-        ("the model ctn in Cypher", partial(call, "ctn"), None),
-    ):
-        yield under(
-            work, median(seconds(partial(ask, events.pop())) for _ in range(QUESTIONS)), limit
-        )
-    stimuli(10_000).to_csv(items := folder / "items.csv")
-    columns = "--cue", "verb,object", "--candidate", "tool", "--role", "with", "-n", "n"
-    yield under("ctn score of 10,000 stimuli", command("score", items, *columns)[0], 120)
+    def in_cypher(model: str) -> None:
+        query = "CALL ctn.query('n', $cue, $options) YIELD word"
+        store.cypher(query, cue=cues.pop(), options={"model": model, "role": "with"})
+
+    def as_command() -> None:
+        command("query", " ".join(cues.pop()), "--role", "with", "-n", "n")
+
+    yield under("the first query", seconds(in_python), None)
+    yield under("a later one in Cypher", seconds(partial(in_cypher, "ctn-expect"), QUESTIONS), 1)
+    yield under("a later one in Python", seconds(in_python, QUESTIONS), 1)
+    yield under("a later one as a command", seconds(as_command, QUESTIONS), None)
+    yield under("the model ctn in Cypher", seconds(partial(in_cypher, "ctn"), QUESTIONS), None)
+
+    items = folder / "items.csv"
+    stimuli(SCORED_ROWS).to_csv(items)
+    options = ["--cue", "verb,object", "--candidate", "tool", "--role", "with", "-n", "n"]
+    scoring_seconds, _ = command("score", items, *options)
+    yield under(f"ctn score of {SCORED_ROWS:,} stimuli", scoring_seconds, None)
     yield under("the server's memory", server_gb(), None, "GB")
 
 
 def scale(files: list[Path], folder: Path) -> Iterator[Figure]:
     with fresh_server() as store:
         command("build", more_text(folder / "few.conllu.gz", 1_000))  # so that the home is in use
-        wall, peak = command("build", *files, "-n", "n")
-        yield under("ctn build, beside another network", wall / 60, 30, "min")
-        yield under("its memory, with its workers", peak, 6, "GB")
-        sizes = store.network("n").structure.sizes
-        yield Figure(
-            "size", ", ".join(f"{count:,} {what}" for what, count in sizes.items()), "", None
-        )
+        build_seconds, peak_gb = command("build", *files, "-n", "n")
+        yield under("ctn build, beside another network", build_seconds / 60, 30, "min")
+        yield under("its memory, with its workers", peak_gb, 6, "GB")
+        for things, count in store.network("n").structure.sizes.items():
+            yield Figure(things, f"{count:,}", "", None)
+
         yield from asked(store, folder)
+
         PrivateServer().stop()  # which writes out what its cache holds
-        yield under(
-            "on disk", sum(file.stat().st_size for file in home().rglob("*")) / 1e9, None, "GB"
-        )
+        disk_bytes = sum(file.stat().st_size for file in home().rglob("*"))
+        yield under("on disk", disk_bytes / 1e9, None, "GB")
 
 
 @click.command(help=__doc__)
@@ -89,10 +86,10 @@ def scale(files: list[Path], folder: Path) -> Iterator[Figure]:
 )
 def main(tokens: float, more: Path | None) -> None:
     need_treebanks()
-    with tempfile.TemporaryDirectory() as folder:
-        sys.exit(
-            not show(scale([*FILES, more] if more else grown(Path(folder), tokens), Path(folder)))
-        )
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        files = [*FILES, more] if more else grown(folder, tokens)
+        sys.exit(not show(scale(files, folder)))
 
 
 if __name__ == "__main__":

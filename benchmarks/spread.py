@@ -13,26 +13,23 @@ from benchmarks.common import Figure, faster, fresh_server, seconds, under
 from ctn.corpora.reading import corpus_of
 from ctn.network.walks.time_course import Rule, plain_time_course
 
-WORDS, LINKS = 60_000, 30
+WORDS = 60_000
+LINKS = 30
 """Each word has up to so many links, to words that are drawn by Zipf's law."""
 
 
 def _edges() -> pd.DataFrame:
-    random, chances = np.random.default_rng(0), 1 / np.arange(10, WORDS + 10)
-    ends = (
-        np.arange(WORDS).repeat(LINKS),
-        random.choice(WORDS, WORDS * LINKS, p=chances / chances.sum()),
-    )
-    pairs = (
-        pd.DataFrame(dict(zip(("from", "to"), ends, strict=True)))
-        .drop_duplicates()
-        .map("w{}".format)
-    )
+    random = np.random.default_rng(0)
+    weights = 1 / np.arange(10, WORDS + 10)
+    starts = np.arange(WORDS).repeat(LINKS)
+    ends = random.choice(WORDS, WORDS * LINKS, p=weights / weights.sum())
+    pairs = pd.DataFrame({"from": starts, "to": ends}).drop_duplicates().map("w{}".format)
     return pairs.assign(weight=random.integers(1, 50, len(pairs)))
 
 
 def timecourse() -> Iterator[Figure]:
-    network, edges = ctn.Network(corpus_of(["(cut bread)"])), _edges()
+    network = ctn.Network(corpus_of(["(cut bread)"]))
+    edges = _edges()
     adding = seconds(lambda: ctn.add(network, "norms", edges=edges))
     yield under(f"adding a graph of {WORDS:,} words and {len(edges):,} links", adding, None)
     links: dict[str, dict[str, float]] = {}

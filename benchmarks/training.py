@@ -26,7 +26,8 @@ def measure(name: str, corpus: Corpus, threads: int | None) -> dict[str, float |
     """Train one model, and return what it cost and its report."""
     kind = trainable(name)
     preset = kind.preset_for(corpus)
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall = time.perf_counter()
+    cpu = time.process_time()
     with threadpool_limits(threads):
         model = kind.train(corpus, kind.presets[preset])
     cost = {"wall_s": time.perf_counter() - wall, "cpu_s": time.process_time() - cpu}
@@ -38,10 +39,12 @@ def measure(name: str, corpus: Corpus, threads: int | None) -> dict[str, float |
 @click.option("--models", default=",".join(TRAINED), show_default=True)
 @click.option("--threads", type=click.IntRange(1), help="By default, one a core.")
 def main(files: tuple[str, ...], models: str, threads: int | None) -> None:
-    corpus, rows = read_corpus(files), []
+    corpus = read_corpus(files)
+    rows = []
     for name in models.split(","):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            worker, peak = psutil.Process(pool.submit(os.getpid).result()), 0
+            worker = psutil.Process(pool.submit(os.getpid).result())
+            peak = 0
             measured = pool.submit(measure, name, corpus, threads)
             while wait([measured], 0.05).not_done:
                 peak = max(peak, worker.memory_info().rss)

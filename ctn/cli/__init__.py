@@ -6,13 +6,11 @@ add one, write it in a module here and list it in `_COMMANDS_BY_TASK`.
 The modules import the library inside their commands, so that ``ctn --help`` loads nothing heavy.
 """
 
-import _thread
 import atexit
 import gc
 import io
 import logging
 import sys
-import threading
 from typing import Any
 
 import click
@@ -41,10 +39,10 @@ from ctn.cli import (
     train,
     words,
 )
+from ctn.cli.interrupts import clean_interrupts
 from ctn.util.errors import CtnError
 from ctn.util.progress import log
 
-_SECONDS_TO_REPEAT_INTERRUPT = 0.05
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 _HELP_MARGINS = 6
 """The characters in a line of the help that hold neither a command nor its summary."""
@@ -82,21 +80,6 @@ class _Notices(logging.Handler):
         click.echo(record.getMessage(), err=True)
 
 
-def _on_error_in_finaliser(failure: "sys.UnraisableHookArgs") -> None:
-    """Handle an error in a ``__del__`` method, which Python would print and then ignore."""
-    if isinstance(failure.exc_value, KeyboardInterrupt):
-        # Ctrl-C was swallowed, so press it again once the finaliser is over.
-        timer = threading.Timer(_SECONDS_TO_REPEAT_INTERRUPT, _thread.interrupt_main)
-        timer.daemon = True
-        timer.start()
-        return
-
-    # Neo4j's driver complains as it drops an interrupted connection, which does no harm.
-    module = str(getattr(failure.object, "__module__", ""))
-    if not module.startswith("neo4j"):
-        sys.__unraisablehook__(failure)
-
-
 def _collect_garbage_seldom() -> None:
     """Spare the cycle collector its scans of the libraries: a third of a small question's time."""
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
@@ -113,7 +96,6 @@ def _set_up_output() -> None:
     log.handlers = [_Notices()]
     log.propagate = False
     log.setLevel(logging.INFO)
-    sys.unraisablehook = _on_error_in_finaliser
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives files and pipes a code page that lacks most of the world's letters.
         sys.stdout.reconfigure(encoding="utf-8")
@@ -137,7 +119,8 @@ class _Main(click.Group):
         _collect_garbage_seldom()
         _set_up_output()
         try:
-            return super().invoke(context)
+            with clean_interrupts():
+                return super().invoke(context)
         except CtnError as error:
             one_line = " ".join(str(error).splitlines())
             raise click.ClickException(one_line) from error
@@ -148,11 +131,6 @@ class _Main(click.Group):
             problem = error.strerror or error
             cure = "Check the path, its permissions and the free space on the disk."
             raise click.ClickException(f"{prefix}{problem}. {cure}") from error
-        except RuntimeError as error:
-            # Python 3.11 wraps a Ctrl-C that comes while a class is being made.
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                raise KeyboardInterrupt from None
-            raise
         except click.UsageError as error:
             one_line = " ".join(error.format_message().split())
             command = (error.ctx or context).command_path

@@ -65,11 +65,8 @@ def check_heap(database: Database, structure: Structure) -> None:
     """Refuse a network if the private server could not hold the arrays that it has so far."""
     if database.server is None:
         return
-    # The procedures keep the vocabulary, and the derived arrays but for the graph of words.
-    kept_arrays = [structure.corpus.arrays["vocabulary"]]
-    for name, array in structure.arrays.items():
-        if not name.startswith("association."):
-            kept_arrays.append(array)
+    # The procedures keep the derived arrays, and the vocabulary.
+    kept_arrays = [*structure.arrays.values(), structure.corpus.arrays["vocabulary"]]
     kept_bytes = sum(array.nbytes for array in kept_arrays)
     needed_heap = kept_bytes + _HEAP_PER_NODE * structure.graph.size
     heap = _heap(database)
