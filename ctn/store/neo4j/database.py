@@ -134,7 +134,7 @@ class Database:
         It is never repeated after a failure, since it may have been committed.
         """
         with self._session() as session:
-            return list(session.run(query, parameters))
+            return _all_records(session.run(query, parameters))
 
     def write(self, *statements: Statement) -> Records:
         """Run statements in one transaction, and return the last one's records.
@@ -146,7 +146,7 @@ class Database:
         def run_all(transaction: neo4j.ManagedTransaction) -> Records:
             records: Records = []
             for query, parameters in statements:
-                records = list(transaction.run(query, parameters))
+                records = _all_records(transaction.run(query, parameters))
             return records
 
         with self._session() as session:
@@ -166,7 +166,7 @@ class Database:
 
             def run(query: str, /, **parameters: Any) -> Records:
                 with self._translated():
-                    return list(transaction.run(query, parameters))
+                    return _all_records(transaction.run(query, parameters))
 
             yield run
             if commit:
@@ -202,3 +202,13 @@ class Database:
             yield
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
             raise self._refusals.translate(error) from error
+
+
+def _all_records(result: neo4j.Result) -> Records:
+    records = list(result)
+    # The driver keeps its own dict of the parameters in a cycle of references. The batches of a
+    # large write would pile up there until Python's next collection of garbage.
+    kept_parameters = result.consume().parameters
+    if kept_parameters:
+        kept_parameters.clear()
+    return records

@@ -1,6 +1,7 @@
 """What only a large network needs: quick writes, a background sweep, and arrays on disk."""
 
 import shutil
+import sys
 import time
 
 import numpy as np
@@ -16,6 +17,7 @@ from ctn.store.neo4j.comparing import StoredGraph
 from ctn.store.neo4j.writes import appending, building, room, writer
 from ctn.util import spilling
 from ctn.util.errors import StoreError
+from ctn.util.garbage_collection import rare_collections
 from tests.helpers import (
     AWKWARD,
     KITCHEN,
@@ -168,3 +170,14 @@ def test_arrays_on_disk_are_those_in_memory(empty_store, monkeypatch, home):
     assert not [file for file in (home / "arrays").iterdir() if file.is_file()]
     empty_store.save(network, "n")
     assert empty_store.save(kitchen(), "n", append=True, again=True).faults() == []
+
+
+def test_a_batch_is_let_go_as_soon_as_it_is_written(empty_store):
+    batch = bytes(1000)
+    references = sys.getrefcount(batch)
+    parameters = {"batch": batch}
+    with rare_collections():
+        empty_store.database.write(("RETURN $batch", parameters))
+        empty_store.database.run("RETURN $batch", **parameters)
+        assert parameters.pop("batch") is batch
+        assert sys.getrefcount(batch) == references
