@@ -1,6 +1,6 @@
 """One large corpus, built into Neo4j and asked: ``python -m benchmarks.scale``.
 
-It needs 40 GB of disk.
+It needs 45 GB of disk.
 """
 
 import sys

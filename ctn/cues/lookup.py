@@ -15,6 +15,7 @@ cue "Cuts the leaves" goes through these steps:
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctn.corpora.grammar.lemmas import lemma_of, listed_lemma
@@ -22,6 +23,7 @@ from ctn.corpora.lexicon import commonest
 from ctn.corpora.sentence import OBJECT, SUBJECT, fold
 from ctn.cues.cue import VERB
 from ctn.cues.forms import FormLookup
+from ctn.network.structure import Structure
 
 Typed = str | Sequence[str]
 """A cue: text, or its words one by one."""
@@ -48,6 +50,7 @@ _UNUSUAL_POSITION = 0.3
 """What a form's claim to be the verb is multiplied by, if a verb seldom stands where it does."""
 _STRAY_USES = 2
 """So few uses of a word may be slips of a treebank."""
+_CACHED_ANSWERS = 2**16
 _FAR_MORE = 10
 """The factor by which one count must exceed another to overrule it."""
 
@@ -92,6 +95,12 @@ def exactly(word: str) -> str:
 
 class WordLookup(FormLookup):
     """Finds the stored words for a typed cue or candidate."""
+
+    def __init__(self, structure: Structure) -> None:
+        super().__init__(structure)
+        # The rows of a table share most of their words, and each row is split several times.
+        self._read = lru_cache(_CACHED_ANSWERS)(self._read_anew)
+        self._split = lru_cache(_CACHED_ANSWERS)(self._split_anew)
 
     def cue(self, typed: Typed, role: str | None = None) -> Found:
         """Return a cue's words. Its likeliest verb is read as one, and the rest as anything else.
@@ -154,7 +163,9 @@ class WordLookup(FormLookup):
         """Split typed text into forms, of which one may be several words long."""
         if not isinstance(typed, str):
             return [self._bare(self._folded(word)) for word in typed if word.strip()]
+        return list(self._split(typed))
 
+    def _split_anew(self, typed: str) -> list[str]:
         pieces = _PIECE.findall(self._folded(typed))
         forms = []
         while pieces:
@@ -288,7 +299,7 @@ class WordLookup(FormLookup):
         self,
         forms: Sequence[str],
         verb: int | None,
-        other_tags: Collection[str] | None,
+        other_tags: tuple[str, ...] | None,
         *,
         report_change: bool,
     ) -> Found:
@@ -322,7 +333,7 @@ class WordLookup(FormLookup):
             and self.share(forms[index], _VERBS) > _NEARLY_ALWAYS
         )
 
-    def _read(
+    def _read_anew(
         self,
         form: str,
         tags: Collection[str] | None,

@@ -71,7 +71,8 @@ def all_categories() -> list[Category]:
 
 def kinds_of(lemmas: Iterable[str], language: str) -> pd.DataFrame:
     """Return the share of each lemma's uses (a row) in each kind. An unlisted lemma has only 0."""
-    is_of_kind = pd.get_dummies([kind for kind, _ in all_categories()])  # (category, kind)
+    kinds = pd.Series([kind for kind, _ in all_categories()])
+    is_of_kind = pd.get_dummies(kinds)  # (category, kind)
     shares = categories_of(lemmas, language) @ is_of_kind.to_numpy(float)
     return pd.DataFrame(shares, columns=is_of_kind.columns)
 

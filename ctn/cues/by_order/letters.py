@@ -13,6 +13,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctn.corpora.grammar.tags import word_set
@@ -72,8 +73,10 @@ class Letterer:
         self.is_language = lookup.structure.corpus.is_language
         self.is_english = lookup.language == "en"
         self._corpus_roles = lookup.lexicon.roles()
+        # A cue is lettered to see whether it is bare, and right afterwards to read it.
+        self.lettered = lru_cache(maxsize=1)(self._lettered)
 
-    def lettered(self, text: str, role: str | None) -> Lettered:
+    def _lettered(self, text: str, role: str | None) -> Lettered:
         """Return a text's forms with their letters. `role` is the one given for the blank."""
         lookup = self.lookup
         forms = [GAP if GAP in form else form for form in lookup.forms(text)]
