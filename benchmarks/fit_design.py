@@ -42,8 +42,8 @@ MEASURES = {
     },
     WITHOUT_CATEGORIES: {
         "typical": [*OF_NOUN, "typicality"],
-        "possible": [*OF_NOUN, "similarity", "association"],
-        "impossible": [*OF_NOUN, "similarity", "association"],
+        "possible": [*OF_NOUN, "association"],
+        "impossible": [*OF_NOUN, "association"],
         "topical": ["event_association"],
     },
 }

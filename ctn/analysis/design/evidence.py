@@ -17,25 +17,13 @@ from ctn.corpora.sentence import OBJECT, SUBJECT
 from ctn.cues.cue import Cue
 from ctn.models.graph.events import Expect, Typical
 from ctn.models.scorer import ModelOptions
-from ctn.network.events.evaluator import Measure, Origin
-from ctn.network.events.table import LIFT, WORD, Route, Term
+from ctn.network.events.evaluator import Measure
 from ctn.network.structure import Structure
 
 _SEEN = "seen in a context"
 _LIKE = "like a context's words"
 _KIND = "of the kind of a context's words"
 _ASSOCIATION = "association"
-
-_TO_SLOTS_AND_BACK = ("like.up", "like.down")
-_SIMILARITY = Term(
-    name="like a word",
-    label="like {word}",
-    observed=Route(WORD, _TO_SLOTS_AND_BACK),
-    chance=Route("share", _TO_SLOTS_AND_BACK),
-    compare=LIFT,
-    smoothing=0.1,
-)
-"""The models' likeness, starting from one word in place of a slot's fillers."""
 
 _SMOOTHING = 0.5
 """Added to an observed and an expected count, so that one sentence proves little."""
@@ -99,15 +87,12 @@ class Kinship(NamedTuple):
 
     Attributes
     ----------
-    similarity : ndarray
-        How much it is like the best of them.
     same_category, same_kind : ndarray
         The logarithm of the share of its meanings that are of their categories, and of their kinds.
     event_association, event_scene_share : ndarray
         As in `Evidence`, with the best typical noun among the context's words.
     """
 
-    similarity: np.ndarray
     same_category: np.ndarray
     same_kind: np.ndarray
     event_association: np.ndarray
@@ -197,10 +182,8 @@ class Witness:
         kind_weights = self.same_kind @ category_weights
 
         best = int(typical_weights.argmax())
-        likeness_to_best = Measure(_SIMILARITY, Origin(word=int(self.nodes[best])), None)
         association = evidence.association + self._association([self.lemmas[best]])
         return Kinship(
-            similarity=self._values(likeness_to_best),
             same_category=self._log_share_of_nouns(category_weights),
             same_kind=self._log_share_of_nouns(kind_weights),
             event_association=association,
