@@ -24,6 +24,9 @@ WITH_OWN_SERVERS = (
     "tests/util/test_cluster.py",
 )
 
+# The tests start many servers, and none lives long enough for Java's optimiser to pay.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
