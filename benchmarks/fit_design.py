@@ -7,6 +7,7 @@ or kinds that are possible in its blank and those that are doubtful, and with it
 category is impossible. Each everyday noun in each context is one case of the regressions.
 """
 
+from functools import cache
 from pathlib import Path
 
 import click
@@ -63,6 +64,7 @@ NEWTON_STEPS = 12
 RIDGE = 1.0
 
 
+@cache
 def nouns_by_label() -> dict[str, set[str]]:
     """Return the nouns of each category, kind and shorthand."""
     nouns_of: dict[str, set[str]] = {}
@@ -114,12 +116,16 @@ def cases_of(structure: Structure, practice: pd.DataFrame) -> pd.DataFrame:
     cases = []
     for cue, (_, labels) in zip(cues_of(structure, practice), practice.iterrows(), strict=True):
         evidence = witness.evidence(cue)
-        # The typical nouns are those of the model, as in a real design, and not the labelled ones.
+        # A real design knows no labels. So the models' scores stand in for its typical nouns.
         typical_weights = np.nan_to_num(np.exp(evidence.score + evidence.category_score))
         kinship = witness.kinship(cue, evidence, typical_weights)
         measures = pd.DataFrame(evidence._asdict() | kinship._asdict())
-        cases.append(pd.concat([measures, kinds, answers(labels, nouns["lemma"])], axis="columns"))
-    return pd.concat(cases).dropna().assign(**{INTERCEPT: 1})
+        labelled = answers(labels, nouns["lemma"])
+        cases.append(pd.concat([measures, kinds, labelled], axis="columns"))
+
+    all_cases = pd.concat(cases).dropna()  # a word of the context itself has no score
+    all_cases[INTERCEPT] = 1
+    return all_cases
 
 
 def logistic_regression(measures: np.ndarray, is_yes: np.ndarray) -> np.ndarray:

@@ -95,7 +95,8 @@ def _heap_options(megabytes: int) -> list[str]:
     """Return the options for a heap that starts small, and grows only if the data needs it."""
     # Whenever the room for new objects is full, Java copies all that open transactions hold. With
     # little room, that takes a sixth of a build's time.
-    for_new_objects = min(int(_SHARE_FOR_NEW_OBJECTS * megabytes), _MOST_MEGABYTES_FOR_NEW_OBJECTS)
+    share_of_heap = int(_SHARE_FOR_NEW_OBJECTS * megabytes)
+    for_new_objects = min(share_of_heap, _MOST_MEGABYTES_FOR_NEW_OBJECTS)
     at_first = min(for_new_objects + _FIRST_MEGABYTES_FOR_OLD_OBJECTS, megabytes)
     return [
         f"-Xmx{megabytes}m",

@@ -136,10 +136,12 @@ class Witness:
             return None
         seen = of_head[_SEEN]
         like = of_head[_LIKE]
-        times_seen, _ = self.evaluator.counts(seen.term, seen.origin)
+        times_seen, times_expected = self.evaluator.counts(seen.term, seen.origin)
 
         # From here on, an array has an entry for each category.
-        observed, expected = self._category_counts(seen)
+        observed = times_seen @ self.word_categories
+        expected = times_expected @ self.word_categories
+        category_odds = self._category_odds(observed, expected)
         like_observed, like_expected = self._category_counts(like)
         like_odds = (like_observed + like.term.smoothing) / (like_expected + like.term.smoothing)
 
@@ -148,13 +150,14 @@ class Witness:
         kind_breadth = _odds(self.same_kind @ capped, self.same_kind @ expected)
         family_breadth = _odds(self.same_family @ capped, self.same_family @ expected)
 
-        is_free = self.same_kind @ expected > _USUAL_WITH_PREPOSITION * expected.sum()
+        expected_of_kind = self.same_kind @ expected
+        is_free = expected_of_kind > _USUAL_WITH_PREPOSITION * expected.sum()
         if cue.role in (SUBJECT, OBJECT):
             is_free[:] = False
         is_free |= self.kinds == "time"  # as in "She drank the whole night"
 
         score, typicality = self.scores(cue)
-        probabilities = np.exp(np.nan_to_num(score, nan=-np.inf))
+        probabilities = np.nan_to_num(np.exp(score))  # 0 for a noun that has no score
         mean_probabilities = (probabilities @ self.noun_categories) / self.category_sizes
         association = self._association(cue.words)
         return Evidence(
@@ -164,7 +167,7 @@ class Witness:
             likeness=self._values(like),
             cluster_fit=self._values(of_head[_KIND]),
             category_score=self._log_of_nouns(mean_probabilities + _LEAST_PROBABILITY),
-            category_fit=self._log_of_nouns(self._category_odds(observed, expected)),
+            category_fit=self._log_of_nouns(category_odds),
             category_likeness=self._log_of_nouns(like_odds),
             kind_breadth=self._log_of_nouns(kind_breadth),
             family_breadth=self._log_of_nouns(family_breadth),
@@ -177,8 +180,9 @@ class Witness:
         """Return the measures that follow from how far each noun counts as a typical one."""
         # A brush may be for paint or for dust. The slot shows which of a noun's meanings is meant.
         seen = self._measures_of_head(cue)[_SEEN]
+        observed, expected = self._category_counts(seen)
         category_weights = typical_weights @ self.noun_categories
-        category_weights *= self._category_odds(*self._category_counts(seen))
+        category_weights *= self._category_odds(observed, expected)
         kind_weights = self.same_kind @ category_weights
 
         best = int(typical_weights.argmax())
@@ -228,7 +232,8 @@ class Witness:
         scene_sizes = self.noun_scenes.sum(axis=0)
         scene_means = (association @ self.noun_scenes) / (scene_sizes + 1)
         scene_weights = np.exp(scene_means - scene_means.max(initial=_CLEAR_SCENE))
-        return (self.noun_scenes * scene_weights).max(axis=1, initial=0)
+        weights_by_noun = self.noun_scenes * scene_weights  # (noun, scene)
+        return weights_by_noun.max(axis=1, initial=0)
 
     # From words and categories to nouns
 

@@ -60,13 +60,17 @@ def categories_of(lemmas: Iterable[str], language: str) -> sparse.csr_array:
             rows.append(row)
             columns.append(column_of[category])
             shares.append(weight / sum(weights.values()))
-    return sparse.csr_array((shares, (rows, columns)), (len(lemmas), len(column_of)), float)
+    shape = (len(lemmas), len(column_of))
+    return sparse.csr_array((shares, (rows, columns)), shape=shape, dtype=float)
 
 
 @cache
 def all_categories() -> list[Category]:
     """Return every category that has a noun."""
-    return sorted(set().union(*_category_weights().values()))
+    categories: set[Category] = set()
+    for weights in _category_weights().values():
+        categories.update(weights)
+    return sorted(categories)
 
 
 def kinds_of(lemmas: Iterable[str], language: str) -> pd.DataFrame:

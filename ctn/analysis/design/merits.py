@@ -84,7 +84,8 @@ class Judge:
         # The other nouns are chosen around the typical ones.
         has_category = self.witness.has_category
         typical = self.log_odds("typical", evidence._asdict(), has_category)
-        typical_weights = np.where(is_allowed, expit(typical) * np.exp(self.plainness), 0)
+        typical_weights = expit(typical) * np.exp(self.plainness)
+        typical_weights[~is_allowed] = 0
         if given_typical is not None and np.isfinite(evidence.score[given_typical]):
             typical_weights[:] = 0
             typical_weights[given_typical] = 1
