@@ -29,6 +29,10 @@ SENTENCES = {
     "The ___ that she baked fell on the floor.": "___ (subject) + bake + fall (verb) + floor (on)",
     "“Pass me the ___,” he said.": "pass (verb) + i (to) + say + ___ (object)",
     "He picked up the ___ quickly.": "he (subject) + pick up (verb) + quickly + ___ (object)",
+    "The actor put on his ___.": "actor (subject) + put on (verb) + ___ (object)",
+    "The actor put the hat on his ___.": "actor (subject) + put (verb) + hat (object) + ___ (on)",
+    "The hat was put on the ___.": "hat (object) + put (verb) + ___ (on)",
+    "The cat sat on her ___.": "cat (subject) + sit (verb) + ___ (on)",
     "It was raining. Tom opened his ___.": "rain + someone (subject) + open (verb) + ___ (object)",
     "She flew to Paris in a ___.": "she (subject) + fly (verb) + paris (to) + ___ (in)",
     "Why did she write a letter with the ___?": (

@@ -12,7 +12,7 @@ from ctn.corpora.readers.conllu import read_conllu
 from ctn.corpora.readers.source import Source
 from ctn.corpora.readers.text.spacy_model import check_installed, parse_texts
 from ctn.corpora.sentence import Word, fold
-from ctn.cues.attachment import PLAIN_PREPOSITIONS, belongs_to_noun
+from ctn.cues.attachment import PLAIN_PREPOSITIONS, belongs_to_noun, is_particle
 from ctn.cues.by_parser.frames import ParsedSentence, roles_in
 from ctn.cues.by_parser.spacy_import import import_spacy
 from ctn.cues.cue import GAP, VERB
@@ -26,6 +26,7 @@ PARSER_VARIABLE = "CTN_PARSER"
 """Names another parser for cues, or the folder of one: a recipe holds no folder's path."""
 
 # The columns of CoNLL-U
+_ID = 0
 _FORM = 1
 _LEMMA = 2
 _TAG = 3
@@ -132,6 +133,7 @@ class SentenceParser:
         blank = next((index for index, row in enumerate(rows) if row is blank_row), None)
         if blank is not None:
             self._attach_to_verb(rows, rows[blank])
+            self._join_particle(rows, rows[blank])
 
         lines = ["\t".join(row) + "\n" for row in rows]
         (parse,) = read_conllu(enumerate(lines, start=1), Source("the cue"), self._options)
@@ -147,8 +149,7 @@ class SentenceParser:
         for label in ("pobj", "prep", "dobj"):
             if chain[-1][_LABEL] != label:
                 return
-            head = int(chain[-1][_HEAD]) - 1
-            chain.append(rows[head])
+            chain.append(_head_row(rows, chain[-1]))
         _, preposition_row, noun_row, verb_row = chain
 
         preposition = fold(preposition_row[_FORM])
@@ -157,6 +158,32 @@ class SentenceParser:
         is_plain = preposition in PLAIN_PREPOSITIONS
         if is_plain and not belongs_to_noun(self.lookup, verb, noun, preposition):
             preposition_row[_HEAD] = noun_row[_HEAD]
+
+    def _join_particle(self, rows: _Table, blank_row: _Row) -> None:
+        """Make the blank the object of a verb with a particle, where `attachment` says so."""
+        # The parser may have: blank -pobj-> on -prep-> put, or blank -dobj-> put <-prep- on
+        if blank_row[_LABEL] not in ("pobj", "dobj"):
+            return
+        verb_row = _head_row(rows, blank_row)
+        if blank_row[_LABEL] == "pobj":
+            verb_row = _head_row(rows, verb_row)
+        following_rows = rows[int(verb_row[_ID]) : int(blank_row[_ID]) - 1]
+        if not following_rows or following_rows[0][_LABEL] != "prep":
+            return
+        particle_row = following_rows[0]
+        if blank_row[_HEAD] not in (verb_row[_ID], particle_row[_ID]):
+            return
+
+        # In "the book that she put on the ___", the object is the noun on which the verb depends.
+        dependents = [row for row in rows if row[_HEAD] == verb_row[_ID] and row is not blank_row]
+        has_object = any(row[_LABEL] in ("dobj", "nsubjpass") for row in dependents)
+        if has_object or verb_row[_LABEL] in ("relcl", "acl"):
+            return
+        verb = self._word_of_row(verb_row, VERB)
+        if is_particle(self.lookup, verb, fold(particle_row[_FORM])):
+            particle_row[_LABEL] = "prt"
+            blank_row[_LABEL] = "dobj"
+            blank_row[_HEAD] = verb_row[_ID]
 
     def _cue_words(self, sentence: ParsedSentence, roles: dict[str, str]) -> Iterator[CueWord]:
         """Yield a sentence's content words, and the pronouns that have a role."""
@@ -233,6 +260,10 @@ def _rows_by_text(parser: str, texts: list[str], whole: bool) -> list[list[_Tabl
         elif line and not line.startswith("#"):
             rows.append(line.split("\t"))
     return tables
+
+
+def _head_row(rows: _Table, row: _Row) -> _Row:
+    return rows[int(row[_HEAD]) - 1]  # CoNLL-U counts from 1
 
 
 def _row_of_blank(filled: FilledSentence, tables: list[_Table]) -> _Row | None:
