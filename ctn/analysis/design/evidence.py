@@ -34,6 +34,8 @@ _AMPLE = 2
 """A category that is seen this many times as often as by chance fills the slot beyond doubt."""
 _CLEAR_SCENE = 2.5
 """A scene whose nouns have a lower mean association is doubtful, even if no other has more."""
+_NAMED = 1.5
+"""What a scene's mean association gains if the context names a noun that only this scene has."""
 _USUAL_WITH_PREPOSITION = 0.08
 """A kind that has this share of a preposition's nouns can follow it after any verb."""
 
@@ -64,7 +66,7 @@ class Evidence(NamedTuple):
     association : ndarray
         The sum of its associations with the context's words.
     scene_share : ndarray
-        From 0 to 1: how surely those words call up a scene to which it belongs.
+        From 0 to 1: how surely the context calls up a scene to which it belongs.
     """
 
     score: np.ndarray
@@ -109,14 +111,14 @@ class Witness:
         self.nodes = nouns["node"].to_numpy(int)
         self.lemmas = nouns["lemma"].to_numpy(str)
 
-        language = structure.corpus.language
-        self.noun_categories = categories_of(self.lemmas, language)  # (noun, category)
+        self.language = structure.corpus.language
+        self.noun_categories = categories_of(self.lemmas, self.language)  # (noun, category)
         self.has_category = self.noun_categories.sum(axis=1) > 0
         self.category_sizes = self.noun_categories.sum(axis=0) + 1
-        self.noun_scenes = scenes_of(self.lemmas, language)  # (noun, scene)
+        self.noun_scenes = scenes_of(self.lemmas, self.language)  # (noun, scene)
 
         # Any word of the network can show what fills a slot, and so can "she" and "him".
-        self.word_categories = categories_of(self.evaluator.arrays.words, language)
+        self.word_categories = categories_of(self.evaluator.arrays.words, self.language)
 
         self.kinds = np.array([kind for kind, _ in all_categories()])  # of each category
         families = np.array([family_of(kind) for kind in self.kinds])
@@ -129,21 +131,20 @@ class Witness:
         typicality = self._of_nouns(self.typical.all_scores(cue))
         return score, typicality
 
-    def evidence(self, cue: Cue) -> Evidence | None:
-        """Return the measures for a cue, or None if the models know nothing of its slot."""
+    def evidence(self, cue: Cue) -> Evidence:
+        """Return the measures for a cue. Those of a slot that the corpus lacks are at chance."""
         of_head = self._measures_of_head(cue)
-        if _SEEN not in of_head:
-            return None
-        seen = of_head[_SEEN]
-        like = of_head[_LIKE]
-        times_seen, times_expected = self.evaluator.counts(seen.term, seen.origin)
+        like = of_head.get(_LIKE)
+        times_seen, times_expected = self._counts(of_head.get(_SEEN))
 
         # From here on, an array has an entry for each category.
         observed = times_seen @ self.word_categories
         expected = times_expected @ self.word_categories
         category_odds = self._category_odds(observed, expected)
-        like_observed, like_expected = self._category_counts(like)
-        like_odds = (like_observed + like.term.smoothing) / (like_expected + like.term.smoothing)
+        like_observed, like_expected = self._counts(like)
+        smoothing = like.term.smoothing if like else _SMOOTHING
+        like_observed = like_observed @ self.word_categories + smoothing
+        like_expected = like_expected @ self.word_categories + smoothing
 
         # With its count capped, one category cannot speak for all of its kind.
         capped = np.minimum(observed, _AMPLE * expected + _SMOOTHING)
@@ -160,38 +161,41 @@ class Witness:
         probabilities = np.nan_to_num(np.exp(score))  # 0 for a noun that has no score
         mean_probabilities = (probabilities @ self.noun_categories) / self.category_sizes
         association = self._association(cue.words)
+
+        # To feed calls up babies, but not if a farmer does it. So the head has no say in the scene.
+        other_words = [word for word in cue.words if word != cue.head] or list(cue.words)
+        scene_share = self._scene_share(self._association(other_words), other_words)
         return Evidence(
             score=score,
             typicality=typicality,
             is_seen=self._of_nouns(times_seen) > 0,
             likeness=self._values(like),
-            cluster_fit=self._values(of_head[_KIND]),
+            cluster_fit=self._values(of_head.get(_KIND)),
             category_score=self._log_of_nouns(mean_probabilities + _LEAST_PROBABILITY),
             category_fit=self._log_of_nouns(category_odds),
-            category_likeness=self._log_of_nouns(like_odds),
+            category_likeness=self._log_of_nouns(like_observed / like_expected),
             kind_breadth=self._log_of_nouns(kind_breadth),
             family_breadth=self._log_of_nouns(family_breadth),
             free_share=self.noun_categories @ is_free,
             association=association,
-            scene_share=self._scene_share(association),
+            scene_share=scene_share,
         )
 
     def kinship(self, cue: Cue, evidence: Evidence, typical_weights: np.ndarray) -> Kinship:
         """Return the measures that follow from how far each noun counts as a typical one."""
         # A brush may be for paint or for dust. The slot shows which of a noun's meanings is meant.
-        seen = self._measures_of_head(cue)[_SEEN]
-        observed, expected = self._category_counts(seen)
         category_weights = typical_weights @ self.noun_categories
-        category_weights *= self._category_odds(observed, expected)
+        category_weights *= np.exp(evidence.category_fit) @ self.noun_categories
+        category_weights /= self.category_sizes
         kind_weights = self.same_kind @ category_weights
 
-        best = int(typical_weights.argmax())
-        association = evidence.association + self._association([self.lemmas[best]])
+        best = self.lemmas[typical_weights.argmax()]
+        association = evidence.association + self._association([best])
         return Kinship(
             same_category=self._log_share_of_nouns(category_weights),
             same_kind=self._log_share_of_nouns(kind_weights),
             event_association=association,
-            event_scene_share=self._scene_share(association),
+            event_scene_share=self._scene_share(association, [*cue.words, best]),
         )
 
     # The slot
@@ -204,10 +208,12 @@ class Witness:
                 of_head[measure.term.name] = measure
         return of_head
 
-    def _category_counts(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
-        """Return what a term observes of each category, and what chance would give."""
-        observed, expected = self.evaluator.counts(measure.term, measure.origin)
-        return observed @ self.word_categories, expected @ self.word_categories
+    def _counts(self, measure: Measure | None) -> tuple[np.ndarray, np.ndarray]:
+        """Return what a term observes of each word, and what chance would give."""
+        if measure is None:
+            nothing = np.zeros(len(self.evaluator.arrays.words))
+            return nothing, nothing
+        return self.evaluator.counts(measure.term, measure.origin)
 
     def _category_odds(self, observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """Return each category's odds. A rare one leans on its kind, and that on its family."""
@@ -226,18 +232,26 @@ class Witness:
                     association += np.fmax(self._values(measure), 0)
         return association
 
-    def _scene_share(self, association: np.ndarray) -> np.ndarray:
+    def _scene_share(self, association: np.ndarray, words: Sequence[str]) -> np.ndarray:
         """Return for each noun the weight of its best scene. A clear winner has the weight 1."""
         # One noun's association may be a pun: a pen calls up a fountain. A whole scene's is not.
         scene_sizes = self.noun_scenes.sum(axis=0)
         scene_means = (association @ self.noun_scenes) / (scene_sizes + 1)
+
+        # A bride belongs to one scene, and so says more than a table, which belongs to many.
+        word_scenes = scenes_of(words, self.language)  # (word, scene)
+        scene_counts = word_scenes.sum(axis=1).clip(min=1)
+        scene_means += _NAMED * (scene_counts**-0.5 @ word_scenes)
+
         scene_weights = np.exp(scene_means - scene_means.max(initial=_CLEAR_SCENE))
         weights_by_noun = self.noun_scenes * scene_weights  # (noun, scene)
         return weights_by_noun.max(axis=1, initial=0)
 
     # From words and categories to nouns
 
-    def _values(self, measure: Measure) -> np.ndarray:
+    def _values(self, measure: Measure | None) -> np.ndarray:
+        if measure is None:
+            return np.zeros(len(self.nodes))
         return self._of_nouns(self.evaluator.values(measure))
 
     def _of_nouns(self, values: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ctn.analysis.design.contexts import Context
+from ctn.analysis.design.slots import find_slot
 from ctn.analysis.stimuli.reading import Columns, Row, read_stimuli
 from ctn.corpora.sentence import MODIFIER
 from ctn.cues.cue import VERB, Cue
@@ -69,6 +70,7 @@ def _fault_of(structure: Structure, row: Row, cue: Cue) -> str | None:
         return "the blank is not read as a noun, and only nouns are proposed"
     if not cue.role:
         return "the wording shows no role: give --role"
-    if not structure.slots.count(cue.head or "", cue.role):
+    is_listed = find_slot(cue.head, cue.role, structure.corpus.language) is not None
+    if not is_listed and not structure.slots.count(cue.head or "", cue.role):
         return f"the corpus shows no word in the role {cue.role!r} of {cue.head!r}"
     return None

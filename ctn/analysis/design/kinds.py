@@ -35,7 +35,8 @@ LIFELESS = [*_FAMILIES["things"], *_FAMILIES["places"], "food", "drink", "plant"
 _MOSTLY = 0.5
 """A noun is of a kind if more than this share of its uses are."""
 
-_OTHER = "other"
+OTHER = "other"
+"""The category of a kind's nouns that only WordNet has."""
 _PEOPLE = ["i", "you", "he", "she", "we", "someone"]
 """Pronouns as frames spell them."""
 _LESSER_MEANING = 0.5
@@ -94,12 +95,12 @@ def is_animate(lemmas: Iterable[str], language: str) -> np.ndarray:
     return kinds_of(lemmas, language)[_ANIMATE].sum(axis="columns").to_numpy() > _MOSTLY
 
 
-def scenes_of(lemmas: np.ndarray, language: str) -> np.ndarray:
+def scenes_of(lemmas: Collection[str], language: str) -> np.ndarray:
     """Return whether each lemma (a row) belongs to each scene."""
-    scenes = read_toml("scenes.toml") if language == "en" else {}
+    scenes = _scenes() if language == "en" else []
     belongs = np.zeros((len(lemmas), len(scenes)), bool)
-    for column, nouns in enumerate(scenes.values()):
-        belongs[:, column] = np.isin(lemmas, nouns.split())
+    for column, nouns in enumerate(scenes):
+        belongs[:, column] = [lemma in nouns for lemma in lemmas]
     return belongs
 
 
@@ -114,6 +115,11 @@ def read_toml(name: str) -> dict[str, Any]:
 
 
 @cache
+def _scenes() -> list[set[str]]:
+    return [set(nouns.split()) for nouns in read_toml("scenes.toml").values()]
+
+
+@cache
 def _category_weights() -> dict[str, dict[Category, float]]:
     """Return each noun's categories, with what each of them counts for."""
     weights_of: dict[str, dict[Category, float]] = defaultdict(dict)
@@ -124,10 +130,10 @@ def _category_weights() -> dict[str, dict[Category, float]]:
         everyday_kinds = {kind for kind, _ in weights_of[noun]}
         for kind, share in kind_shares.items():
             if kind not in everyday_kinds:
-                weights_of[noun][kind, _OTHER] = _LESSER_MEANING * share
+                weights_of[noun][kind, OTHER] = _LESSER_MEANING * share
 
     for pronoun in _PEOPLE:
-        weights_of[pronoun] = {("person", _OTHER): 1.0}
+        weights_of[pronoun] = {("person", OTHER): 1.0}
     return dict(weights_of)
 
 

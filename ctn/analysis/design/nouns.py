@@ -24,13 +24,13 @@ from ctn.analysis.design.offensive import is_offensive
 from ctn.analysis.design.wording import DEFINITE, NOT_PLURAL, Number
 from ctn.analysis.frequencies import standard_zipf
 from ctn.corpora.sentence import COMPOUND, IS, OBJECT
-from ctn.cues.lookup import WordLookup, tidy
+from ctn.cues.lookup import NOUNS, WordLookup, tidy
 from ctn.network.structure import Structure
 
 MOST_NOUNS = 4000
 """How many of the corpus's commonest nouns are considered. Of rarer ones it shows too little."""
 LOWEST_ZIPF = 3.0
-"""Words that are rarer than once in a million are not proposed, as some readers would lack them."""
+"""Of the words that are rarer than once in a million, only the everyday ones are known to all."""
 NO_NODE = -1
 
 _NOUN_SHARE = 0.5
@@ -41,6 +41,8 @@ _RARE_FORM = 0.1
 """A form with less than this share of its lemma's uses sounds odd, as "waters" does."""
 _USUAL_FORM = 0.5
 """From this share on, a form is as good as any."""
+_AMBIGUITY_PENALTY = 1
+"""What an everyday noun's plainness loses if the word is more often no noun, as *saw* is."""
 _UNLISTED_PENALTY = 1.5
 """What a noun's plainness loses if it is not among the everyday ones."""
 _LEANING_PENALTY = 3
@@ -108,7 +110,8 @@ class NounUses:
         is_unfit = is_offensive(words, language)
         is_unfit |= is_offensive([noun.lemma for noun in nouns], language)
         if among is None:
-            is_unfit |= standard_zipf(words, language) < LOWEST_ZIPF
+            is_everyday = np.array([noun.lemma in self.everyday for noun in nouns], bool)
+            is_unfit |= (standard_zipf(words, language) < LOWEST_ZIPF) & ~is_everyday
         return [noun for noun, unfit in zip(nouns, is_unfit, strict=True) if not unfit]
 
     def typed(self, word: str) -> Noun:
@@ -134,7 +137,8 @@ class NounUses:
         usualness = min(form_share / _USUAL_FORM, 1)
         plainness = math.log(max(usualness, _RARE_FORM))
         if lemma in self.everyday:
-            return plainness
+            is_ambiguous = self.lookup.share(form, NOUNS) <= _NOUN_SHARE
+            return plainness - _AMBIGUITY_PENALTY if is_ambiguous else plainness
 
         # "Piece" wants "of", "dairy" wants another noun, and "tool" is what other nouns are.
         roles = self.lookup.words[lemma].roles
@@ -155,12 +159,12 @@ class NounUses:
             least_uses = _RARE_FORM * forms.total()
             usual_forms = [form for form in usual_forms if forms[form] >= least_uses]
 
-        lookup = self.lookup
-        return [
-            form
-            for form in usual_forms
-            if lookup.share(form, ["noun"]) > _NOUN_SHARE and lookup.candidate(form).text == lemma
-        ]
+        if lemma not in self.everyday:
+            usual_forms = [form for form in usual_forms if self._is_mostly_noun(form)]
+        return [form for form in usual_forms if self.lookup.candidate(form, OBJECT).text == lemma]
+
+    def _is_mostly_noun(self, form: str) -> bool:
+        return self.lookup.share(form, ["noun"]) > _NOUN_SHARE
 
     def _singular_numbers(self, lemma: str) -> Number:
         """Tell whether a noun is counted, as *cow* is, or is a mass noun, as *milk* is."""

@@ -12,7 +12,8 @@ from ctn.analysis.design.items import Item
 from ctn.analysis.design.kinds import is_animate
 from ctn.analysis.design.merits import Judge
 from ctn.analysis.design.reversals import other_participant
-from ctn.analysis.design.wording import NOT_PLURAL, Number, numbers_allowed
+from ctn.analysis.design.wording import NOT_PLURAL, Number, ends_with_an, numbers_allowed
+from ctn.corpora.grammar.articles import indefinite_article
 from ctn.corpora.sentence import OBJECT
 from ctn.cues.cue import Cue
 from ctn.cues.lookup import WordLookup
@@ -20,6 +21,8 @@ from ctn.network.structure import Structure
 
 _MOSTLY_PLURAL = 0.7
 """A noun with this share of its uses in the plural is typical in that form, as *stairs* is."""
+_HINTED = 8
+"""The article "an" settles the typical noun if one of so many of the best can follow it."""
 
 
 class OptionFinder:
@@ -55,6 +58,7 @@ class OptionFinder:
         self.is_proposed = nouns["is_proposed"].to_numpy(bool)
         self.is_plural = nouns["is_plural"].to_numpy(bool)
         self.is_mostly_plural = self.is_plural & (nouns["form_share"].to_numpy() > _MOSTLY_PLURAL)
+        self.follows_an = (nouns["word"].map(indefinite_article) == "an").to_numpy()
         self.is_animate = is_animate(nouns["lemma"], self.lookup.language)
 
         # A word that a participant has met in another context is primed. That is accepted only
@@ -86,7 +90,7 @@ class OptionFinder:
         proposed = self.judge.options(cue, is_allowed, given.get(TYPICAL))
         for condition in self.conditions:
             if condition not in choices:
-                choices[condition] = self._narrowed(proposed[condition], condition, context, cue)
+                choices[condition] = self._narrowed(proposed[condition], condition, item)
         return choices
 
     def _given_choices(self, context: Context, cue: Cue) -> dict[str, Options]:
@@ -116,13 +120,20 @@ class OptionFinder:
         numbers = Number.PLURAL if self.is_plural[noun] else numbers & NOT_PLURAL
         return self.is_proposed & (self.numbers & (numbers or NOT_PLURAL) > 0)
 
-    def _narrowed(self, options: Options, condition: str, context: Context, cue: Cue) -> Options:
+    def _narrowed(self, options: Options, condition: str, item: Item) -> Options:
         """Return options without those that the user or the rest of the design rules out."""
+        context, row, cue, _ = item
         rejected_words = context.rejected.get(condition, [])
         rejected = [self.row_of_word[word] for word in rejected_words if word in self.row_of_word]
         options = options.where(~np.isin(options.nouns, rejected))
         if condition != TYPICAL:
             return options.where(~self.is_in_a_context[options.nouns])
+
+        # Whoever writes "She swallowed an ___" has an aspirin in mind, and no pill.
+        if row.sentence and ends_with_an(row.sentence.before, self.lookup.language):
+            follows_an = self.follows_an[options.nouns]
+            if follows_an[:_HINTED].any():
+                options = options.where(follows_an)
 
         participant = other_participant(cue)
         if self.prefer_animate and participant:

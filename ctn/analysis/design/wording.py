@@ -72,6 +72,11 @@ def filled(before: str, word: str, after: str, language: str) -> str:
     return before + word + after
 
 
+def ends_with_an(before: str, language: str) -> bool:
+    """Tell whether the text before a blank ends with the English article "an"."""
+    return language == "en" and _words(before)[-1:] == ["an"]
+
+
 def _words(text: str) -> list[str]:
     return [bare(word) for word in tidy(text).split()]
 

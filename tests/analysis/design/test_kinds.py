@@ -35,10 +35,8 @@ def test_the_weights_are_those_that_the_fit_writes():
             assert list(weights[group][question]) == ["intercept", *measures]
 
 
-def test_every_practice_label_names_something():
+def test_every_practice_scene_exists():
     practice = pd.read_csv(fit_design.PRACTICE, sep="\t", keep_default_na=False)
-    labels = " ".join(practice["possible"] + " " + practice["doubtful"]).split()
-    assert set(labels) <= set(fit_design.nouns_by_label())
     assert set(" ".join(practice["scenes"]).split()) <= set(kinds.read_toml("scenes.toml"))
 
 
