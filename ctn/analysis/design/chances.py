@@ -45,7 +45,7 @@ class Reader:
 
     def __init__(self, kinds: pd.DataFrame) -> None:
         self.weights = read_toml("weights.toml")
-        self.has_category = kinds.to_numpy().any(axis=1)
+        self.has_category = kinds.any(axis="columns").to_numpy()
 
         # Some kinds fit more slots than others, so each noun's share in a kind is a measure too.
         self.standing_measures = {str(kind): kinds[kind].to_numpy() for kind in kinds}
