@@ -33,8 +33,7 @@ _DESIGN_MODELS = ("ctn-expect", "ctn-typical")
 _CONDITIONS = {
     TYPICAL: "a typical noun, which was among the most expected in its place",
     ATYPICAL: (
-        "an atypical noun, which was of a kind that the corpus showed in its place, "
-        "but was much less expected"
+        "an atypical noun, which was of a kind that fills the role, but was much less expected"
     ),
     RELATED: (
         "a related noun, which belonged to the topic of the context's words, "
@@ -119,8 +118,8 @@ def _describe_stimuli(table: Table, structure: Structure) -> Iterator[str]:
     yield "Nouns were proposed automatically, from the terms of ctn-expect and ctn-typical."
     if structure.corpus.language == "en":
         yield (
-            "Their kinds were taken from WordNet (Miller, 1995), and their categories and scenes "
-            "from ctn's model-labelled lists of everyday nouns."
+            "Their kinds were taken from WordNet (Miller, 1995). Their categories and scenes, and "
+            "what each verb can take, came from ctn's model-labelled tables."
         )
     marked_count = stimuli["is_marked"].sum()
     if marked_count:
