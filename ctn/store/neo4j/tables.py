@@ -18,7 +18,7 @@ from ctn.store.neo4j.header import Header
 from ctn.util.arrays import Ragged, Strings, starts_of
 from ctn.util.spilling import release
 
-BATCH = 5_000
+BATCH = 2_000
 """Rows in a statement."""
 
 Columns = dict[str, list[Any]]

@@ -26,7 +26,8 @@ import org.neo4j.procedure.Procedure;
  *
  * <p>These are the twins of create_nodes and create_links in ctn/store/neo4j/cypher/rows.py, which
  * serve where the plugin is not installed. They take the same parameters, but as one block of JSON.
- * That spares the driver and Cypher their work on every value.
+ * That spares the driver and Cypher their work on every value. The block is declared as an Object,
+ * since Cypher would turn a byte[] into a list of numbers and back.
  */
 public class Builder {
     private static final ObjectMapper JSON = jsonParser();
@@ -47,8 +48,8 @@ public class Builder {
 
     @Procedure(name = "ctn.createNodes", mode = Mode.WRITE)
     @Description("For ctn's own writes: makes a batch of nodes, and gives their ids.")
-    public Stream<Created> createNodes(@Name("batch") byte[] batch) throws IOException {
-        Nodes nodes = JSON.readValue(batch, Nodes.class);
+    public Stream<Created> createNodes(@Name("batch") Object batch) throws IOException {
+        Nodes nodes = JSON.readValue((byte[]) batch, Nodes.class);
         Label label = Label.label(nodes.label);
         int rows = nodes.columns.get("key").size();
         Created created = new Created();
@@ -63,8 +64,8 @@ public class Builder {
 
     @Procedure(name = "ctn.createLinks", mode = Mode.WRITE)
     @Description("For ctn's own writes: makes a batch of links.")
-    public void createLinks(@Name("batch") byte[] batch) throws IOException {
-        Links links = JSON.readValue(batch, Links.class);
+    public void createLinks(@Name("batch") Object batch) throws IOException {
+        Links links = JSON.readValue((byte[]) batch, Links.class);
         RelationshipType type = RelationshipType.withName(links.type);
         for (int row = 0; row < links.starts.length; row++) {
             Node start = tx.getNodeById(links.starts[row]);
