@@ -1,13 +1,11 @@
 """The models ``ctn-expect`` and ``ctn-typical``, which know the role of every word.
 
 What they are stands in ``ctn/network/events/table.json``. This module adds up the terms that the
-evaluator works out, says which words may be answers, and shares the work of many cues.
+evaluator works out, and says which words may be answers.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import chain
+from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -20,22 +18,18 @@ from ctn.models.graph.links import question_of
 from ctn.models.graph_scorer import IN_CUE, GraphScorer
 from ctn.models.ranking import Query, Ranked, ranked
 from ctn.models.scorer import Item, finite, left_out
-from ctn.network.events.evaluator import Evaluator, Weighted
-from ctn.network.events.question import CueWord, Question
+from ctn.network.events.batch import Batch, order_for_reuse
+from ctn.network.events.evaluator import Evaluator
+from ctn.network.events.question import Question
 from ctn.network.structure import DERIVED_VERSION
 from ctn.util.parallel import cores, on_threads
 from ctn.util.ties import among_best
 
 NO_ANSWER = "a pronoun, function word or symbol"
 
-_CACHED_NUMBERS = 2**27
-"""So many numbers are kept while a batch of cues is scored, which takes 1 GB at most."""
 _MOST_THREADS = 8
-_BATCHES_PER_THREAD = 50
-"""Small batches keep all threads busy, and let Ctrl-C end the work soon."""
-
-Part = tuple[Weighted, ...]
-"""The terms of one cue word, or those of the blank alone. Cues share their parts."""
+_PIECES_PER_THREAD = 50
+"""Small pieces of work keep all threads busy, and let Ctrl-C end the work soon."""
 
 
 class EventScorer(GraphScorer):
@@ -74,7 +68,16 @@ class EventScorer(GraphScorer):
 
     def all_scores(self, cue: Cue) -> np.ndarray:
         """Return the score of each word of the network, or NaN if it has none."""
-        return self._scores(cue, self._nodes, partial(self._sum_of, self._nodes))
+        question = self.question(cue)
+        sums = np.zeros(len(self.evaluator.arrays.words))
+        for weighted in self.evaluator.weighted(self.name, question):
+            sums += self.evaluator.contribution(weighted)
+        nodes = np.arange(len(self.structure.words))
+        if self.is_probability:
+            scores = self._log_probabilities(question, sums, nodes)
+        else:
+            scores = sums[nodes]
+        return np.where(self._has_score(cue, question, nodes), scores, np.nan)
 
     def rank(self, query: Query) -> list[Ranked]:
         """Return the best candidates. Unless they are listed, all are scored at once."""
@@ -89,77 +92,65 @@ class EventScorer(GraphScorer):
     def score_many(self, items: Sequence[Item]) -> list[list[float | None]]:
         """Score many cues' candidates. What they share is worked out once, if memory allows."""
         index = self.structure.index
-        candidate_nodes = [
-            np.array([index.get(word, -1) for word in words], int) for _, words in items
-        ]
+        questions = [self.question(cue) for cue, _ in items]
+        node_lists = [np.array([index.get(word, -1) for word in words], int) for _, words in items]
+        # An unknown word is scored as the node 0 is, and its score is then struck out.
+        candidates = np.unique(np.concatenate([[0], *node_lists]).clip(0))
 
-        # A probability needs the scores of all words. Otherwise the candidates' are enough.
-        targets: np.ndarray | slice = self._nodes
-        target_nodes = np.arange(len(index))
-        if not self.is_probability:
-            target_nodes = np.unique(np.concatenate([[0], *candidate_nodes]).clip(0))
-            targets = target_nodes
-        sum_of = lru_cache(_CACHED_NUMBERS // len(target_nodes))(partial(self._sum_of, targets))
-
+        # A probability needs the sums of all words. Otherwise the candidates' are enough.
+        batch = Batch(
+            self.evaluator, self.name, questions, candidates, for_all_words=self.is_probability
+        )
         results: list[list[float | None]] = [[] for _ in items]
 
         def score_items(positions: np.ndarray) -> None:
             for position in positions:
                 cue, _ = items[position]
-                nodes = candidate_nodes[position]
-                scores = self._scores(cue, targets, sum_of)[target_nodes.searchsorted(nodes)]
-                results[position] = finite(np.where(nodes < 0, np.nan, scores).tolist())
+                question = questions[position]
+                is_known = node_lists[position] >= 0
+                nodes = node_lists[position].clip(0)
+                sums = batch.sums(position)
+                if self.is_probability:
+                    scores = self._log_probabilities(question, sums, nodes)
+                else:
+                    scores = sums[candidates.searchsorted(nodes)]
+                has_score = is_known & self._has_score(cue, question, nodes)
+                results[position] = finite(np.where(has_score, scores, np.nan).tolist())
 
         threads = min(cores(), _MOST_THREADS)
-        order = _order_for_caching([self.question(cue) for cue, _ in items])
-        batches = np.array_split(order, _BATCHES_PER_THREAD * threads)
-        on_threads(score_items, [batch for batch in batches if len(batch)], threads)
+        pieces = np.array_split(order_for_reuse(questions), _PIECES_PER_THREAD * threads)
+        on_threads(score_items, [piece for piece in pieces if len(piece)], threads)
         return results
 
-    def _scores(
-        self, cue: Cue, targets: np.ndarray | slice, sum_of: Callable[[Part], np.ndarray]
-    ) -> np.ndarray:
-        """Return the scores of some nodes, or NaN. `sum_of` adds up a part for those nodes."""
-        question = self.question(cue)
-        is_answer = self._outside_cue(self._is_answer, question)[targets]
-        is_name = self._outside_cue(self._is_name, question)[targets]
+    def _has_score(self, cue: Cue, question: Question, nodes: np.ndarray) -> np.ndarray:
+        """Mark those of some nodes that are answers or names, and are not in the cue."""
         if cue.words and not question.cue_words:  # the network has no word of the cue
-            return np.full(len(is_answer), np.nan)
+            return np.zeros(len(nodes), bool)
+        is_in_cue = np.isin(nodes, question.words)
+        return self.evaluator.arrays.is_content[nodes] & ~is_in_cue
 
-        parts: dict[CueWord | None, list[Weighted]] = defaultdict(list)
-        for weighted in self.evaluator.weighted(self.name, question):
-            parts[weighted.measure.cue_word].append(weighted)
-        scores = np.zeros(len(is_answer))
-        for part in parts.values():
-            scores += sum_of(tuple(part))
+    def _log_probabilities(
+        self, question: Question, sums: np.ndarray, nodes: np.ndarray
+    ) -> np.ndarray:
+        """Return the log-probabilities of some nodes, given the `sums` of all words.
 
-        has_score = is_answer | is_name
-        if self.is_probability and has_score.any():
-            _scale_to_probabilities(scores, is_answer, is_name)
-        return np.where(has_score, scores, np.nan)
-
-    def _sum_of(self, targets: np.ndarray | slice, part: Part) -> np.ndarray:
-        total = self.evaluator.contribution(part[0], targets)
-        for weighted in part[1:]:
-            total += self.evaluator.contribution(weighted, targets)
-        return total
-
-    def _outside_cue(self, is_chosen: np.ndarray, question: Question) -> np.ndarray:
-        """Return a mask of nodes without the cue's words."""
-        is_chosen = is_chosen.copy()
-        for cue_word in question.cue_words:
-            if cue_word.word < len(is_chosen):
-                is_chosen[cue_word.word] = False
-        return is_chosen
+        An answer's is its probability among the answers. A name's is that among answers and names.
+        """
+        shifted = sums - sums.max()  # or else exp could overflow
+        weights = np.exp(shifted)
+        weights[question.words] = 0
+        answers_total = weights[self._answer_nodes].sum()
+        whole_total = answers_total + weights[self._name_nodes].sum()
+        totals = np.where(self._is_name[nodes], whole_total or 1, answers_total or 1)
+        return shifted[nodes] - np.log(totals)
 
     @cached_property
-    def _nodes(self) -> slice:
-        """The evaluator's words that are words of the network."""
-        return slice(len(self.structure.words))
+    def _answer_nodes(self) -> np.ndarray:
+        return np.flatnonzero(self.structure.events["answers"])
 
     @cached_property
-    def _is_answer(self) -> np.ndarray:
-        return self.structure.events["answers"].astype(bool)
+    def _name_nodes(self) -> np.ndarray:
+        return np.flatnonzero(self._is_name)
 
     @cached_property
     def _is_name(self) -> np.ndarray:
@@ -175,14 +166,14 @@ class EventScorer(GraphScorer):
         """
         question = self.question(cue)
         node = self.structure.index[word]
-        is_answer = self._outside_cue(self._is_answer, question)
-        usual = self.evaluator.usual(question.role)[self._nodes] * is_answer
+        answers = self._answer_nodes[~np.isin(self._answer_nodes, question.words)]
+        usual = self.evaluator.usual(question.role)[answers]
         usual /= usual.sum() or 1
 
         terms = {}
         for weighted in self.evaluator.weighted(self.name, question):
-            contribution = self.evaluator.contribution(weighted, self._nodes)
-            average = (usual * contribution).sum()
+            contribution = self.evaluator.contribution(weighted)
+            average = (usual * contribution[answers]).sum()
             terms[name_of(self.evaluator, weighted.measure)] = float(contribution[node] - average)
         terms[AVERAGE] = float(self.all_scores(cue)[node]) - sum(terms.values())
         return terms
@@ -227,32 +218,3 @@ class Typical(EventScorer):
 
     name = "ctn-typical"
     measure = "typicality"
-
-
-def _scale_to_probabilities(sums: np.ndarray, is_answer: np.ndarray, is_name: np.ndarray) -> None:
-    """Shift sums in place, so that they are the logarithms of probabilities.
-
-    An answer's is its probability among the answers. A name's is that among answers and names.
-    """
-    greatest = sums[is_answer | is_name].max()  # it is taken off, or else exp could overflow
-    answers_total = np.exp(sums[is_answer] - greatest).sum()
-    names_total = np.exp(sums[is_name] - greatest).sum()
-    answers_shift, names_shift = greatest + np.log(
-        [answers_total or 1, answers_total + names_total]
-    )
-    sums -= np.where(is_name, names_shift, answers_shift)
-
-
-def _order_for_caching(questions: Sequence[Question]) -> np.ndarray:
-    """Return an order in which cues that share a rare word stand together.
-
-    A common word stays in the cache anyway.
-    """
-    word_lists = [[cue_word.word for cue_word in question.cue_words] for question in questions]
-    uses = Counter(chain.from_iterable(word_lists))
-
-    def rarest_words_first(position: int) -> list[tuple[int, int]]:
-        shared_words = [word for word in word_lists[position] if uses[word] > 1]
-        return sorted((uses[word], word) for word in shared_words)
-
-    return np.array(sorted(range(len(questions)), key=rarest_words_first), int)

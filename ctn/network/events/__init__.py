@@ -12,6 +12,8 @@ stored.py, compiled.py
     The arrays that the terms read, and products with them.
 evaluator.py
     Works out any term of the table, for all words at once. It knows no term by name.
+batch.py
+    Adds up the terms of many questions, which share work.
 paths.py
     Lists the strongest paths of any term.
 

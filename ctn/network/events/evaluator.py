@@ -4,7 +4,7 @@
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,6 +43,13 @@ class Weighted(NamedTuple):
     weight: float
     weight_below_chance: float
 
+    def times(self, values: np.ndarray) -> np.ndarray:
+        """Return some of the measure's values, weighted."""
+        weighted_values = self.weight * values
+        if self.weight_below_chance:
+            weighted_values += self.weight_below_chance * np.minimum(values, 0)
+        return weighted_values
+
 
 class Spread(NamedTuple):
     """Weights on some rows of a matrix."""
@@ -63,6 +70,11 @@ class Evaluator:
         self.usual = cached(self._usual)
         self._chance = cached(self._work_out_chance)
         self._values = cached(self._work_out_values)
+
+        # Both models are often asked about one table. For the latest list of candidates, `Batch`
+        # keeps here the values that it has worked out.
+        self.known_values: Callable[[bytes], dict[Measure, np.ndarray]]
+        self.known_values = lru_cache(maxsize=1)(lambda _candidates: {})
 
     # Which terms a question has, and their weights
 
@@ -117,13 +129,9 @@ class Evaluator:
 
     # The values of a term
 
-    def contribution(self, weighted: Weighted, words: np.ndarray | slice) -> np.ndarray:
-        """Return what a weighted measure adds to the scores of some words."""
-        values = self.values(weighted.measure)[words]
-        contribution = weighted.weight * values
-        if weighted.weight_below_chance:
-            contribution += weighted.weight_below_chance * np.minimum(values, 0)
-        return contribution
+    def contribution(self, weighted: Weighted) -> np.ndarray:
+        """Return what a weighted measure adds to each word's score."""
+        return weighted.times(self.values(weighted.measure))
 
     def values(self, measure: Measure) -> np.ndarray:
         """Return a measure before it is weighted. It is 0 for a word that is seen as by chance."""

@@ -52,6 +52,11 @@ class Question(NamedTuple):
     pos: str | None
 
     @property
+    def words(self) -> list[int]:
+        """The numbers of the cue's words."""
+        return [cue_word.word for cue_word in self.cue_words]
+
+    @property
     def blank(self) -> str:
         """One of the table's `BLANKS`."""
         if self.pos is None:

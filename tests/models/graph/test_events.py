@@ -159,18 +159,23 @@ def test_every_kind_of_link_agrees_with_the_plain_version(place, seed):
         check(stored, network, plain, cue, links, role, pos)
 
 
-@pytest.mark.parametrize("model", [Expect, Typical])
-def test_many_cues_at_once_get_the_scores_of_each_alone(model):
+@pytest.mark.parametrize("kept_numbers", [1, 200, 2**26])
+@pytest.mark.parametrize("models", [(Expect, Typical), (Typical, Expect)])
+def test_many_cues_at_once_get_the_scores_of_each_alone(models, kept_numbers, monkeypatch):
+    monkeypatch.setattr("ctn.network.events.batch._KEPT_NUMBERS", kept_numbers)
     structure = of_events(random_events(2)).structure
-    scorer = model(structure, ModelOptions())
     chance = random.Random(0)
     cues = [cue for cue, *_ in CUES] * 3 + [Cue((), "object"), Cue((), pos="verb")]
-    items = [(cue, [*chance.sample(structure.words, 3), "unheard"]) for cue in cues]
 
-    for (cue, words), scores in zip(items, scorer.score_many(items), strict=True):
-        alone = scorer.all_scores(cue)[[structure.index[word] for word in words[:3]]]
-        assert np.array(scores[:3], float) == pytest.approx(alone, nan_ok=True)
-        assert scores[3] is None
+    # The second model uses what the first worked out. The second table must not.
+    for _table in range(2):
+        items = [(cue, [*chance.sample(structure.words, 3), "unheard"]) for cue in cues]
+        for model in models:
+            scorer = model(structure, ModelOptions())
+            for (cue, words), scores in zip(items, scorer.score_many(items), strict=True):
+                alone = scorer.all_scores(cue)[[structure.index[word] for word in words[:3]]]
+                assert np.array(scores[:3], float) == pytest.approx(alone, nan_ok=True)
+                assert scores[3] is None
 
 
 def test_all_paths_of_a_term_add_up_to_it():
