@@ -33,7 +33,7 @@ _SCORED = (NOUN, VERB, ADJECTIVE, _ADVERB)
 
 _LONGEST_CONTEXT = 20
 """So many words before a word are read."""
-_WORDS_AT_ONCE = 2000
+_WORDS_AT_ONCE = 5000
 _ENDS_SENTENCE = re.compile(r"([!?]|(?<!^Mr)(?<!^Ms)(?<!^Dr)(?<!^St)(?<!^Mrs)(?<!\b\w)\.)\W*$")
 """The stop at the end of a word, but not the dot of a title or an initial."""
 
