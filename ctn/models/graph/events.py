@@ -18,7 +18,7 @@ from ctn.models.graph.links import question_of
 from ctn.models.graph_scorer import IN_CUE, GraphScorer
 from ctn.models.ranking import Query, Ranked, ranked
 from ctn.models.scorer import Item, finite, left_out
-from ctn.network.events.batch import Batch, order_for_reuse
+from ctn.network.events.batch import Batch, order_for_reuse, parts_of
 from ctn.network.events.evaluator import Evaluator
 from ctn.network.events.question import Question
 from ctn.network.structure import DERIVED_VERSION
@@ -70,8 +70,9 @@ class EventScorer(GraphScorer):
         """Return the score of each word of the network, or NaN if it has none."""
         question = self.question(cue)
         sums = np.zeros(len(self.evaluator.arrays.words))
-        for weighted in self.evaluator.weighted(self.name, question):
-            sums += self.evaluator.contribution(weighted)
+        # A batch adds part by part too, so both give the same scores to the last digit.
+        for part in parts_of(self.evaluator.weighted(self.name, question)):
+            sums += sum(self.evaluator.contribution(weighted) for weighted in part)
         nodes = np.arange(len(self.structure.words))
         if self.is_probability:
             scores = self._log_probabilities(question, sums, nodes)

@@ -46,7 +46,7 @@ class Batch:
         number_of: dict[Part, int] = {}
         self._part_numbers = []
         for question in questions:
-            parts = _parts_of(evaluator.weighted(model, question))
+            parts = parts_of(evaluator.weighted(model, question))
             numbers = [number_of.setdefault(part, len(number_of)) for part in parts]
             self._part_numbers.append(numbers)
         self._parts = list(number_of)
@@ -96,7 +96,7 @@ def order_for_reuse(questions: Sequence[Question]) -> np.ndarray:
     return np.array(sorted(range(len(questions)), key=rarest_words_first), int)
 
 
-def _parts_of(all_weighted: Sequence[Weighted]) -> list[Part]:
+def parts_of(all_weighted: Sequence[Weighted]) -> list[Part]:
     """Group a question's weighted measures by their cue words."""
     parts: dict[CueWord | None, list[Weighted]] = defaultdict(list)
     for weighted in all_weighted:

@@ -174,7 +174,7 @@ def test_many_cues_at_once_get_the_scores_of_each_alone(models, kept_numbers, mo
             scorer = model(structure, ModelOptions())
             for (cue, words), scores in zip(items, scorer.score_many(items), strict=True):
                 alone = scorer.all_scores(cue)[[structure.index[word] for word in words[:3]]]
-                assert np.array(scores[:3], float) == pytest.approx(alone, nan_ok=True)
+                np.testing.assert_array_equal(np.array(scores[:3], float), alone)
                 assert scores[3] is None
 
 
