@@ -55,7 +55,8 @@ def shared():
     """The folder of public data: beside the checkout, or where CTN_TEST_DATA says."""
     beside_checkout = ROOT.parent / "shared" / "data"
     folder = Path(os.environ.get("CTN_TEST_DATA", beside_checkout))
-    need("the public data in ../shared/data", folder.is_dir())
+    if not folder.is_dir():  # in CI too, which cannot install it
+        pytest.skip("needs the public data in ../shared/data")
     return folder
 
 
