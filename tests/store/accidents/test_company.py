@@ -10,6 +10,8 @@ from ctn.util.tables import records
 from tests.helpers import network_of
 
 APPENDS = 5
+SECONDS_BETWEEN_QUERIES = 0.3
+"""Short enough to query during each append, and long enough to leave the writers a core."""
 
 
 def addition(side, turn):
@@ -49,7 +51,7 @@ def test_eight_clients_query_while_two_append(store, monkeypatch, at_once):
     def ask(in_the_client):
         with ctn.connect() as own:
             network, answers = own.network("company"), []
-            while not finished.wait(0.05) or not answers:
+            while not finished.wait(SECONDS_BETWEEN_QUERIES) or not answers:
                 answers.append(answer(network.load() if in_the_client else network))
             return answers
 
