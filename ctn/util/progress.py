@@ -59,7 +59,8 @@ def progress(task: str, total: float | None = None) -> Iterator[Callable[[float]
         records.write(None)
         return
 
-    is_in_notebook = "ipykernel" in sys.modules
+    # A notebook's kernel puts a stream of its own in the place of standard error.
+    is_in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
     if not (sys.stderr.isatty() or is_in_notebook):
         yield _ProgressLines(task, total).advance
         return
