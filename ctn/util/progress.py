@@ -60,7 +60,8 @@ def progress(task: str, total: float | None = None) -> Iterator[Callable[[float]
         return
 
     # A notebook's kernel puts a stream of its own in the place of standard error.
-    is_in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    stream_module = type(sys.stderr).__module__
+    is_in_notebook = stream_module.startswith("ipykernel")
     if not (sys.stderr.isatty() or is_in_notebook):
         yield _ProgressLines(task, total).advance
         return

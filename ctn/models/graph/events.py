@@ -18,7 +18,7 @@ from ctn.models.graph.links import question_of
 from ctn.models.graph_scorer import IN_CUE, GraphScorer
 from ctn.models.ranking import Query, Ranked, ranked
 from ctn.models.scorer import Item, finite, left_out
-from ctn.network.events.batch import Batch, order_for_reuse, parts_of
+from ctn.network.events.batch import Batch, order_for_reuse, sums_alone
 from ctn.network.events.evaluator import Evaluator
 from ctn.network.events.question import Question
 from ctn.network.structure import DERIVED_VERSION
@@ -69,10 +69,7 @@ class EventScorer(GraphScorer):
     def all_scores(self, cue: Cue) -> np.ndarray:
         """Return the score of each word of the network, or NaN if it has none."""
         question = self.question(cue)
-        sums = np.zeros(len(self.evaluator.arrays.words))
-        # A batch adds part by part too, so both give the same scores to the last digit.
-        for part in parts_of(self.evaluator.weighted(self.name, question)):
-            sums += sum(self.evaluator.contribution(weighted) for weighted in part)
+        sums = sums_alone(self.evaluator, self.name, question)
         nodes = np.arange(len(self.structure.words))
         if self.is_probability:
             scores = self._log_probabilities(question, sums, nodes)
@@ -94,9 +91,13 @@ class EventScorer(GraphScorer):
         """Score many cues' candidates. What they share is worked out once, if memory allows."""
         index = self.structure.index
         questions = [self.question(cue) for cue, _ in items]
-        node_lists = [np.array([index.get(word, -1) for word in words], int) for _, words in items]
+        node_lists = []
+        for _, words in items:
+            word_nodes = [index.get(word, -1) for word in words]
+            node_lists.append(np.array(word_nodes, int))
         # An unknown word is scored as the node 0 is, and its score is then struck out.
-        candidates = np.unique(np.concatenate([[0], *node_lists]).clip(0))
+        all_nodes = np.concatenate([[0], *node_lists])
+        candidates = np.unique(all_nodes.clip(0))
 
         # A probability needs the sums of all words. Otherwise the candidates' are enough.
         batch = Batch(
@@ -116,7 +117,8 @@ class EventScorer(GraphScorer):
                 else:
                     scores = sums[candidates.searchsorted(nodes)]
                 has_score = is_known & self._has_score(cue, question, nodes)
-                results[position] = finite(np.where(has_score, scores, np.nan).tolist())
+                scores = np.where(has_score, scores, np.nan)
+                results[position] = finite(scores.tolist())
 
         threads = min(cores(), _MOST_THREADS)
         pieces = np.array_split(order_for_reuse(questions), _PIECES_PER_THREAD * threads)

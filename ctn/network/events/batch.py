@@ -6,7 +6,7 @@ sentences, a word comes again with other weights, and only its measures are the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -46,9 +46,11 @@ class Batch:
         number_of: dict[Part, int] = {}
         self._part_numbers = []
         for question in questions:
-            parts = parts_of(evaluator.weighted(model, question))
-            numbers = [number_of.setdefault(part, len(number_of)) for part in parts]
-            self._part_numbers.append(numbers)
+            parts = _parts_of(evaluator.weighted(model, question))
+            for part in parts:
+                if part not in number_of:
+                    number_of[part] = len(number_of)
+            self._part_numbers.append([number_of[part] for part in parts])
         self._parts = list(number_of)
 
         room = _KEPT_NUMBERS // self._width
@@ -64,10 +66,7 @@ class Batch:
         return sums
 
     def _add_up(self, part_number: int) -> np.ndarray:
-        sums = np.zeros(self._width)
-        for weighted in self._parts[part_number]:
-            sums += weighted.times(self._values(weighted.measure))
-        return sums
+        return _part_sums(self._parts[part_number], self._values, self._width)
 
     def _work_out_values(self, measure: Measure) -> np.ndarray:
         """Return a measure's values. Those of the candidates are left for the next model."""
@@ -79,6 +78,19 @@ class Batch:
         if len(self._known) * len(self._candidates) < _KEPT_NUMBERS:
             self._known[measure] = candidates_values
         return values if self._for_all_words else candidates_values
+
+
+def sums_alone(evaluator: Evaluator, model: str, question: Question) -> np.ndarray:
+    """Return one question's sums for all words.
+
+    They are added part by part, as in a `Batch`, so that both agree to the last digit.
+    """
+    width = len(evaluator.arrays.words)
+    parts = _parts_of(evaluator.weighted(model, question))
+    sums = np.zeros(width)
+    for part in parts:
+        sums += _part_sums(part, evaluator.values, width)
+    return sums
 
 
 def order_for_reuse(questions: Sequence[Question]) -> np.ndarray:
@@ -96,11 +108,20 @@ def order_for_reuse(questions: Sequence[Question]) -> np.ndarray:
     return np.array(sorted(range(len(questions)), key=rarest_words_first), int)
 
 
-def parts_of(all_weighted: Sequence[Weighted]) -> list[Part]:
+def _part_sums(part: Part, values_of: Callable[[Measure], np.ndarray], width: int) -> np.ndarray:
+    sums = np.zeros(width)
+    for weighted in part:
+        values = values_of(weighted.measure)
+        sums += weighted.times(values)
+    return sums
+
+
+def _parts_of(all_weighted: Sequence[Weighted]) -> list[Part]:
     """Group a question's weighted measures by their cue words."""
     parts: dict[CueWord | None, list[Weighted]] = defaultdict(list)
     for weighted in all_weighted:
         # The values follow from the term and its origin, so another cue word may share them.
         shared_measure = weighted.measure._replace(cue_word=None)
-        parts[weighted.measure.cue_word].append(weighted._replace(measure=shared_measure))
+        shared = weighted._replace(measure=shared_measure)
+        parts[weighted.measure.cue_word].append(shared)
     return [tuple(part) for part in parts.values()]

@@ -50,9 +50,11 @@ def test_eight_clients_query_while_two_append(store, monkeypatch, at_once):
 
     def ask(in_the_client):
         with ctn.connect() as own:
-            network, answers = own.network("company"), []
+            network = own.network("company")
+            answers = []
             while not finished.wait(SECONDS_BETWEEN_QUERIES) or not answers:
-                answers.append(answer(network.load() if in_the_client else network))
+                asked = network.load() if in_the_client else network
+                answers.append(answer(asked))
             return answers
 
     with ThreadPoolExecutor(10) as pool:
